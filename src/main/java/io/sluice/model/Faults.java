@@ -1,0 +1,25 @@
+package io.sluice.model;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The first faults of a delivery in source order, and the count of all of them by cause. */
+public record Faults(List<Fault> first, Map<String, Long> countsByCause) {
+  public static final int MAX_LISTED = 100;
+  public static final Faults NONE = new Faults(List.of(), Map.of());
+
+  public Faults {
+    first = List.copyOf(first);
+    countsByCause = Collections.unmodifiableMap(new TreeMap<>(countsByCause));
+  }
+
+  public static Faults of(Fault fault) {
+    return new Faults(List.of(fault), Map.of(fault.cause(), 1L));
+  }
+
+  public long count() {
+    return countsByCause.values().stream().mapToLong(Long::longValue).sum();
+  }
+}
