@@ -21,4 +21,21 @@ public record Fault(
   public static Fault ofFile(String file, String cause, String reason, String fix) {
     return new Fault(file, 0, null, null, cause, reason, fix);
   }
+
+  /** The place, the cause and the next step, on one line. */
+  public String text() {
+    return Printable.of(
+        file
+            + (line > 0 ? ", line " + line : "")
+            + (column == null ? "" : ", column " + column)
+            + (value == null ? "" : ", value \"" + value + "\"")
+            + ": "
+            + sentence(reason)
+            + " "
+            + sentence(fix));
+  }
+
+  private static String sentence(String text) {
+    return text.endsWith(".") || text.endsWith(";") || text.endsWith("?") ? text : text + ".";
+  }
 }

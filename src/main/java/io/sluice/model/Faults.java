@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -21,5 +23,24 @@ public record Faults(List<Fault> first, Map<String, Long> countsByCause) {
 
   public long count() {
     return countsByCause.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** A line for each listed fault, then the counts if there are several. */
+  public String text() {
+    StringBuilder text = new StringBuilder();
+    first.forEach(fault -> text.append(fault.text()).append('\n'));
+    if (count() > 1) {
+      text.append(
+              "%d faults%s: "
+                  .formatted(
+                      count(),
+                      count() > first.size() ? ", the first " + first.size() + " listed" : ""))
+          .append(
+              countsByCause.entrySet().stream()
+                  .map(cause -> cause.getValue() + " " + cause.getKey())
+                  .collect(joining(", ")))
+          .append('\n');
+    }
+    return text.toString();
   }
 }

@@ -2,7 +2,6 @@ package io.sluice.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.net.URL;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -104,6 +104,9 @@ public record Form<T>(
     if (value instanceof Value.Scalar scalar) {
       return scalar.text();
     }
+    if (value instanceof Value.Lookup lookup) {
+      return lookup.current().get();
+    }
     throw new IllegalArgumentException("expected one value; quote it if it has brackets or braces");
   }
 

@@ -3,6 +3,7 @@ package io.sluice.settings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A piece of configuration, with the place where it was written. */
 public sealed interface Value {
@@ -10,6 +11,9 @@ public sealed interface Value {
   String place();
 
   record Scalar(String place, String text) implements Value {}
+
+  /** Text that is kept elsewhere, such as in a file, and may change there. */
+  record Lookup(String place, Supplier<String> current) implements Value {}
 
   record Sequence(String place, List<Value> items) implements Value {}
 
