@@ -129,6 +129,17 @@
       <version>1.0.0</version>
     </dependency>
 
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>secretsmanager</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- The Redshift driver needs these for jdbc:redshift:iam: URLs -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
