@@ -1,0 +1,60 @@
+package io.sluice.format.container;
+
+import io.sluice.model.Fault;
+import java.io.IOException;
+import org.apache.commons.compress.MemoryLimitException;
+
+/** Calls into the library that unpacks one layer, and decides whose fault a failure is. */
+record Decoding(String file, Packing packing, Layer packed) {
+  /** Room for a zip's directory, or for an entry stored with its size after it. */
+  private static final int ZIP_SILENCE_BYTES = 32 << 20;
+
+  private static final int SILENCE_BYTES = 4 << 20;
+
+  interface Step<T> {
+    T run() throws IOException;
+  }
+
+  <T> T run(long bytesWanted, Step<T> step) throws IOException {
+    packed.allow(bytesWanted + (packing == Packing.ZIP ? ZIP_SILENCE_BYTES : SILENCE_BYTES));
+    T result;
+    try {
+      result = step.run();
+    } catch (ContainerRefusal e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      packed.rethrowFailure();
+      throw refusal(e);
+    }
+    packed.rethrowFailure();
+    return result;
+  }
+
+  private ContainerRefusal refusal(Exception failure) {
+    if (failure instanceof MemoryLimitException) {
+      return new ContainerRefusal(
+          Fault.ofFile(
+              file,
+              "archive-limit",
+              "the " + packing + " data needs a dictionary of over 64 MB",
+              "Compress it with a standard level, such as xz -9."),
+          false);
+    }
+    if (packed.exhausted()) {
+      return new ContainerRefusal(
+          Fault.ofFile(
+              file,
+              "cut-off",
+              "the " + packing + " data stops before its end",
+              "Send the whole file again."),
+          true);
+    }
+    return new ContainerRefusal(
+        Fault.ofFile(
+            file,
+            "damaged",
+            "the " + packing + " data cannot be unpacked: " + failure.getMessage(),
+            "Pack the file again, and transfer it in binary mode."),
+        false);
+  }
+}
