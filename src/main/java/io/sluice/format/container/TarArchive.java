@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.util.Optional;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.jspecify.annotations.Nullable;
 
 final class TarArchive implements Archive {
@@ -53,7 +54,8 @@ final class TarArchive implements Archive {
   /** The library takes a cut between two entries for the end of the archive. */
   private static final class WholeTar extends TarArchiveInputStream {
     WholeTar(InputStream packed) {
-      super(packed, UTF_8.name());
+      // With larger blocks the library skips, unseen, whatever follows the end records.
+      super(packed, TarConstants.DEFAULT_RCDSIZE, UTF_8.name());
     }
 
     @Override

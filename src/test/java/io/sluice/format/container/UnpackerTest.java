@@ -219,7 +219,11 @@ class UnpackerTest {
 
   @Test
   void aHeaderCannotFillTheHeap() throws IOException {
-    byte[] tar = Packed.archive(TAR, Map.of("n".repeat(5 << 20), DATA));
+    TarArchiveEntry longName =
+        new TarArchiveEntry("././@LongLink", TarConstants.LF_GNUTYPE_LONGNAME);
+    longName.setSize(5 << 20);
+    byte[] tar = new byte[6 << 20];
+    longName.writeEntryHeader(tar);
     assertThat(refusalOf(tar)).hasMessageContaining("too large to hold in memory");
   }
 
