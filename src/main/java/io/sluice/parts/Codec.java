@@ -1,0 +1,37 @@
+package io.sluice.parts;
+
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** How parts are compressed. The name is COPY's keyword. */
+public enum Codec {
+  ZSTD(".zst"),
+  GZIP(".gz");
+
+  private static final int FASTEST = 1;
+
+  private final String extension;
+
+  Codec(String extension) {
+    this.extension = extension;
+  }
+
+  /** With its dot. */
+  public String extension() {
+    return extension;
+  }
+
+  /** A stream that writes one frame, or one member, to {@code file}. */
+  OutputStream compressing(OutputStream file) throws IOException {
+    return this == ZSTD ? new ZstdOutputStreamNoFinalizer(file, FASTEST) : new FastGzip(file);
+  }
+
+  private static final class FastGzip extends GZIPOutputStream {
+    FastGzip(OutputStream file) throws IOException {
+      super(file, 64 * 1024);
+      def.setLevel(FASTEST);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Sizes, writes and compresses the parts that COPY reads. */
+@NullMarked
+package io.sluice.parts;
+
+import org.jspecify.annotations.NullMarked;
