@@ -1,0 +1,60 @@
+package io.sluice.source;
+
+import io.sluice.model.Printable;
+import io.sluice.model.SluiceException;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Paths below a root, with slashes on every kind of storage. The root itself is the empty path. */
+final class Names {
+  private static final Pattern TEMPORARY =
+      Pattern.compile(
+          "\\..*|~\\$.*|.*~|_temporary|.*_\\$folder\\$|thumbs\\.db|desktop\\.ini"
+              + "|.*\\.(tmp|temp|part|partial|filepart|crdownload|swp|inprogress|_copying_)",
+          Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+  private Names() {}
+
+  static String child(String folder, String name) {
+    return folder.isEmpty() ? name : folder + "/" + name;
+  }
+
+  static String parent(String path) {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
+  static String last(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  static String below(String folder, String path) {
+    return folder.isEmpty() ? path : path.substring(folder.length() + 1);
+  }
+
+  /**
+   * Whether the file, or a folder above it, is hidden or has a name that uploaders use meanwhile.
+   */
+  static boolean isTemporary(String path) {
+    return steps(path).anyMatch(step -> TEMPORARY.matcher(step).matches());
+  }
+
+  /** A name from outside, refused unless it stays inside whatever folder it is put in. */
+  static String inside(String name) {
+    if (name.indexOf(0) >= 0
+        || steps(name.replace('\\', '/'))
+            .anyMatch(step -> step.isEmpty() || step.equals(".") || step.equals(".."))) {
+      throw new SluiceException(
+          SluiceException.Kind.REFUSED,
+          "\""
+              + Printable.of(name)
+              + "\" cannot name a file: use a relative path with no empty, . or .. step.",
+          null);
+    }
+    return name;
+  }
+
+  private static Stream<String> steps(String path) {
+    return Arrays.stream(path.split("/", -1));
+  }
+}
