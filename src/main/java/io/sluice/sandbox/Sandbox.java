@@ -1,6 +1,8 @@
 package io.sluice.sandbox;
 
 import io.sluice.model.SluiceException;
+import io.sluice.sandbox.copy.ObjectStore;
+import io.sluice.sandbox.redshift.RedshiftServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -24,6 +26,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class Sandbox implements AutoCloseable {
   static final String HOST = "127.0.0.1";
   private static final String USER = "sluice";
+  private static final String REGION = "us-east-1";
   private static final Logger log = LoggerFactory.getLogger(Sandbox.class);
 
   /** The kind of Redshift whose system tables the warehouse shows. */
@@ -40,6 +43,8 @@ public final class Sandbox implements AutoCloseable {
   private final String sftpPassword;
   private final URI s3Endpoint;
   private final SftpServer sftp;
+  private final String password;
+  private final RedshiftServer warehouse;
   private @Nullable S3Client s3Client;
 
   /** Starts the servers, with the data, credentials and (if free) ports that dir had before. */
@@ -74,12 +79,25 @@ public final class Sandbox implements AutoCloseable {
     accessKey = home.secret("s3.accessKey");
     secretKey = home.secret("s3.secretKey");
     sftpPassword = home.secret("sftp.password");
+    password = home.secret("warehouse.password");
+    var setup =
+        new RedshiftServer.Setup(
+            home.resolve("warehouse"),
+            home.lastPort("warehouse"),
+            USER,
+            kind == Kind.SERVERLESS,
+            slices);
+    var objects = new ObjectStore(home.resolve(S3Server.FOLDER), REGION, accessKey, secretKey);
+    var warehouseStart =
+        launch(running, () -> new RedshiftServer(setup, password, objects, hooks.warehouse()));
     var s3Start = launch(running, () -> new S3Server(home, accessKey, secretKey));
     var sftpStart = launch(running, () -> new SftpServer(home, USER, sftpPassword, hooks.sftp()));
     // Waits for all even if one fails, so that none is left running.
-    CompletableFuture.allOf(s3Start, sftpStart).join();
+    CompletableFuture.allOf(warehouseStart, s3Start, sftpStart).join();
     s3Endpoint = hooks.s3Front().apply(s3Start.join().endpoint());
     sftp = sftpStart.join();
+    warehouse = warehouseStart.join();
+    home.keepPort("warehouse", warehouse.port());
   }
 
   public Kind kind() {
@@ -90,12 +108,57 @@ public final class Sandbox implements AutoCloseable {
     return slices;
   }
 
+  /** The warehouse, staging and aws sections of a config file that uses this sandbox. */
+  public String configYaml() {
+    return """
+        warehouse:
+          url: %s
+          user: %s
+          password: %s
+          iamRole: default%s
+        staging:
+          url: s3://%s/staging/
+        aws:
+          region: %s
+          endpoint: %s
+          accessKeyId: %s
+          secretAccessKey: %s
+        """
+        .formatted(
+            jdbcUrl(),
+            USER,
+            password,
+            kind == Kind.SERVERLESS ? "\n  slices: " + slices : "",
+            bucket(),
+            REGION,
+            s3Endpoint,
+            accessKey,
+            secretKey);
+  }
+
+  public String jdbcUrl() {
+    return "jdbc:redshift://" + warehouseAddress() + "?ssl=false";
+  }
+
+  /** Reaches the same adapter as the JDBC URL, and holds the password. */
+  public String psqlUrl() {
+    return "postgresql://" + USER + ":" + password + "@" + warehouseAddress();
+  }
+
+  public String user() {
+    return USER;
+  }
+
+  public String password() {
+    return password;
+  }
+
   public URI s3Endpoint() {
     return s3Endpoint;
   }
 
   public String region() {
-    return "us-east-1";
+    return REGION;
   }
 
   public String accessKey() {
@@ -161,6 +224,10 @@ public final class Sandbox implements AutoCloseable {
   @Override
   public synchronized void close() {
     stop(running);
+  }
+
+  private String warehouseAddress() {
+    return HOST + ":" + warehouse.port() + "/" + RedshiftServer.DATABASE;
   }
 
   private static <T extends AutoCloseable> CompletableFuture<T> launch(

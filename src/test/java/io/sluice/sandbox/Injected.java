@@ -47,11 +47,15 @@ public final class Injected implements AutoCloseable {
   }
 
   synchronized boolean fire() {
-    if (cleared.getCount() == 0 || fired >= allowed) {
+    if (isCleared() || fired >= allowed) {
       return false;
     }
     fired++;
     return true;
+  }
+
+  boolean isCleared() {
+    return cleared.getCount() == 0;
   }
 
   void awaitCleared() {

@@ -40,7 +40,8 @@ public final class Sandboxes {
   private static Sandbox start(Sandbox.Kind kind) {
     try {
       Path dir = Files.createTempDirectory("sluice-sandbox");
-      FaultInjector faults = new FaultInjector(new S3Faults(), new SftpFaults());
+      FaultInjector faults =
+          new FaultInjector(new WarehouseFaults(), new S3Faults(), new SftpFaults());
       Sandbox sandbox = Sandbox.start(dir, kind, SLICES, faults.hooks());
       faults.s3().started(sandbox);
       FAULTS.put(sandbox, faults);
