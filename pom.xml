@@ -214,6 +214,11 @@
       <version>1.18.2</version>
     </dependency>
     <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
+    <dependency>
       <!-- Stands in for the few Hadoop classes that Parquet's library names. -->
       <groupId>blue.strategic.parquet</groupId>
       <artifactId>parquet-floor</artifactId>

@@ -1,6 +1,6 @@
 package io.sluice.format.container;
 
-import io.sluice.model.Fault;
+import io.sluice.format.Refusal;
 import java.io.IOException;
 import org.apache.commons.compress.MemoryLimitException;
 
@@ -20,7 +20,7 @@ record Decoding(String file, Packing packing, Layer packed) {
     T result;
     try {
       result = step.run();
-    } catch (ContainerRefusal e) {
+    } catch (Refusal e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       packed.rethrowFailure();
@@ -30,31 +30,29 @@ record Decoding(String file, Packing packing, Layer packed) {
     return result;
   }
 
-  private ContainerRefusal refusal(Exception failure) {
+  private Refusal refusal(Exception failure) {
     if (failure instanceof MemoryLimitException) {
-      return new ContainerRefusal(
-          Fault.ofFile(
-              file,
-              "archive-limit",
-              "the " + packing + " data needs a dictionary of over 64 MB",
-              "Compress it with a standard level, such as xz -9."),
-          false);
+      return Refusal.of(
+          file,
+          0,
+          "archive-limit",
+          "the " + packing + " data needs a dictionary of over 64 MB",
+          "Compress it with a standard level, such as xz -9.");
     }
     if (packed.exhausted()) {
-      return new ContainerRefusal(
-          Fault.ofFile(
+      return Refusal.of(
               file,
+              0,
               "cut-off",
               "the " + packing + " data stops before its end",
-              "Send the whole file again."),
-          true);
+              "Send the whole file again.")
+          .unfinished();
     }
-    return new ContainerRefusal(
-        Fault.ofFile(
-            file,
-            "damaged",
-            "the " + packing + " data cannot be unpacked: " + failure.getMessage(),
-            "Pack the file again, and transfer it in binary mode."),
-        false);
+    return Refusal.of(
+        file,
+        0,
+        "damaged",
+        "the " + packing + " data cannot be unpacked: " + failure.getMessage(),
+        "Pack the file again, and transfer it in binary mode.");
   }
 }

@@ -1,8 +1,6 @@
 package io.sluice.format.container;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import io.sluice.model.Fault;
+import io.sluice.format.Refusal;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -47,9 +45,8 @@ public enum Foreign {
     this.fix = fix;
   }
 
-  public static Optional<Foreign> of(byte[] head) {
-    String text = new String(head, ISO_8859_1);
-    return Arrays.stream(values()).filter(kind -> kind.starts(text)).findFirst();
+  public static Optional<Foreign> of(String head) {
+    return Arrays.stream(values()).filter(kind -> kind.starts(head)).findFirst();
   }
 
   private boolean starts(String head) {
@@ -80,7 +77,7 @@ public enum Foreign {
     return OFFICE_ENTRY.matcher(path).matches();
   }
 
-  public Fault fault(String file) {
-    return Fault.ofFile(file, cause, "the file " + reason, fix);
+  public Refusal refusal(String file) {
+    return Refusal.of(file, 0, cause, "the file " + reason, fix);
   }
 }

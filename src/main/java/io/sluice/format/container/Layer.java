@@ -1,8 +1,9 @@
 package io.sluice.format.container;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +26,15 @@ class Layer extends InputStream {
     this.in = in;
   }
 
-  /** The first bytes, which stay unread. */
-  final byte[] head() throws IOException {
+  /** The first bytes, a character each. They stay unread. */
+  final String head() throws IOException {
     buffer = new byte[Packing.HEAD_BYTES];
     int read = 0;
     while (read >= 0 && limit < buffer.length) {
       read = fetch(buffer, limit, buffer.length - limit);
       limit += Math.max(read, 0);
     }
-    return Arrays.copyOf(buffer, limit);
+    return new String(buffer, 0, limit, ISO_8859_1);
   }
 
   @Override
@@ -106,7 +107,7 @@ class Layer extends InputStream {
   final void drain() throws IOException {
     allowedUntil = Long.MAX_VALUE;
     position = limit;
-    while (refill()) {
+    while (!exhausted && refill()) {
       position = limit;
     }
   }

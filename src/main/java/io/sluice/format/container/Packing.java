@@ -1,7 +1,5 @@
 package io.sluice.format.container;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,9 +25,8 @@ public enum Packing {
   /** What {@code xz -9} needs. */
   private static final int XZ_MEMORY_KB = 66 * 1024;
 
-  public static Optional<Packing> of(byte[] head) {
-    String text = new String(head, ISO_8859_1);
-    return Arrays.stream(values()).filter(packing -> packing.starts(text)).findFirst();
+  public static Optional<Packing> of(String head) {
+    return Arrays.stream(values()).filter(packing -> packing.starts(head)).findFirst();
   }
 
   private boolean starts(String text) {

@@ -2,7 +2,7 @@ package io.sluice.format.container;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.model.Fault;
+import io.sluice.format.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,13 +35,12 @@ final class TarArchive implements Archive {
     }
     if (entry.isLink() || entry.isSymbolicLink()) {
       // Skipping it would drop the rows that the sender meant it to stand for.
-      throw new ContainerRefusal(
-          Fault.ofFile(
-              EntryNames.label(file, entry.getName()),
-              "archive-link",
-              "the entry is a link, not a file",
-              "Pack the files themselves: tar --dereference --hard-dereference."),
-          false);
+      throw Refusal.of(
+          EntryNames.label(file, entry.getName()),
+          0,
+          "archive-link",
+          "the entry is a link, not a file",
+          "Pack the files themselves: tar --dereference --hard-dereference.");
     }
     return Optional.of(new Member(entry.getName() + (entry.isDirectory() ? "/" : ""), tar));
   }

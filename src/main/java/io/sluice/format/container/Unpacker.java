@@ -1,6 +1,6 @@
 package io.sluice.format.container;
 
-import io.sluice.model.Fault;
+import io.sluice.format.Refusal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The data files in one delivered file: itself, or what its layers of compression and archiving
- * hold. A fault of the file is a {@link ContainerRefusal}, here or from an entry's stream; what the
- * source throws comes through unchanged.
+ * hold. A fault of the file is a {@link Refusal}, here or from an entry's stream; what the source
+ * throws comes through unchanged.
  */
 public final class Unpacker implements Closeable {
   static final int MAX_LAYERS = 4;
@@ -25,9 +25,10 @@ public final class Unpacker implements Closeable {
   /**
    * One data file, readable until the next is asked for. Closing its content does nothing.
    *
+   * @param head the first {@link Packing#HEAD_BYTES} of {@code content}, which still gives them
    * @param packings outermost first; empty when the delivered file is the data file
    */
-  public record Entry(String name, List<Packing> packings, InputStream content) {}
+  public record Entry(String name, List<Packing> packings, String head, InputStream content) {}
 
   private record Content(String name, List<Packing> packings, Layer bytes) {}
 
@@ -56,20 +57,20 @@ public final class Unpacker implements Closeable {
       content = nextMember();
     }
     while (content != null) {
-      byte[] head = content.bytes().head();
+      String head = content.bytes().head();
       Optional<Foreign> foreign = Foreign.of(head);
       Optional<Packing> packing = Packing.of(head);
       if (packing.isPresent()) {
         content = open(content, packing.get());
       } else if (foreign.isPresent()) {
-        throw new ContainerRefusal(foreign.get().fault(content.name()), false);
+        throw foreign.get().refusal(content.name());
       } else {
         current = content.bytes();
-        return new Entry(content.name(), content.packings(), current);
+        return new Entry(content.name(), content.packings(), head, current);
       }
     }
     if (current == null) {
-      throw refusal("empty", "the archive holds no files", "Send an archive with data in it.");
+      throw refusal("empty-file", "the archive holds no files", "Send an archive with data in it.");
     }
     return null;
   }
@@ -154,8 +155,8 @@ public final class Unpacker implements Closeable {
     }
   }
 
-  private ContainerRefusal refusal(String cause, String reason, String fix) {
-    return new ContainerRefusal(Fault.ofFile(file, cause, reason, fix), false);
+  private Refusal refusal(String cause, String reason, String fix) {
+    return Refusal.of(file, 0, cause, reason, fix);
   }
 
   @Override

@@ -47,11 +47,10 @@ final class ZipArchive implements Archive {
     entries++;
     crc.reset();
     if (entry.getGeneralPurposeBit().usesEncryption()) {
-      throw new ContainerRefusal(
-          Foreign.ENCRYPTED_ZIP.fault(EntryNames.label(file, entry.getName())), false);
+      throw Foreign.ENCRYPTED_ZIP.refusal(EntryNames.label(file, entry.getName()));
     }
     if (Foreign.isOfficeEntry(entry.getName())) {
-      throw new ContainerRefusal(Foreign.WORKBOOK.fault(file), false);
+      throw Foreign.WORKBOOK.refusal(file);
     }
     return Optional.of(new Member(entry.getName(), new CheckedInputStream(zip, crc)));
   }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.sluice.format.Refusal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -110,7 +111,7 @@ class UnpackerTest {
     for (int length = first; length < last; length++) {
       assertThat(refusalOf(Arrays.copyOf(whole, length)))
           .as("%d of %d bytes", length, whole.length)
-          .matches(ContainerRefusal::looksUnfinished);
+          .matches(Refusal::looksUnfinished);
     }
   }
 
@@ -176,9 +177,9 @@ class UnpackerTest {
 
   @Test
   void anArchiveOfNothingIsRefused() throws IOException {
-    assertThat(refusalOf(Packed.archive(ZIP, Map.of())).fault().cause()).isEqualTo("empty");
+    assertThat(refusalOf(Packed.archive(ZIP, Map.of())).fault().cause()).isEqualTo("empty-file");
     assertThat(refusalOf(Packed.archive(TAR, Map.of(".DS_Store", DATA))).fault().cause())
-        .isEqualTo("empty");
+        .isEqualTo("empty-file");
   }
 
   @Test
@@ -233,8 +234,8 @@ class UnpackerTest {
     return bytes;
   }
 
-  private static ContainerRefusal refusalOf(byte[] file) {
-    return catchThrowableOfType(ContainerRefusal.class, () -> unpack(file));
+  private static Refusal refusalOf(byte[] file) {
+    return catchThrowableOfType(Refusal.class, () -> unpack(file));
   }
 
   private static Map<String, String> unpack(byte[] file) throws IOException {

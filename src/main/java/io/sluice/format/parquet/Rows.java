@@ -1,0 +1,230 @@
+package io.sluice.format.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.sluice.format.Records;
+import io.sluice.format.Refusal;
+import io.sluice.format.Text;
+import io.sluice.schema.Cells;
+import io.sluice.schema.Misfit;
+import io.sluice.schema.ValueKind;
+import io.sluice.schema.Words;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.parquet.column.ColumnReader;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the rows of one row group together from its columns. Nested values become JSON. */
+final class Rows {
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .rootValueSeparator((String) null)
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .build();
+  private static final Text UTF8 = new Text(InputStream.nullInputStream(), UTF_8, false);
+  private static final Misfit NOT_UTF8 =
+      new Misfit(
+          "bad-encoding",
+          "the string is not valid UTF-8",
+          "Write it as UTF-8, or as a binary column.");
+  private static final Misfit NOT_FOR_SUPER =
+      new Misfit(
+          "bad-json",
+          "the nested value holds NUL, NaN or Infinity, which SUPER cannot",
+          "Write null in its place.");
+  private static final Misfit BAD_MAP_KEY =
+      new Misfit(
+          "duplicate-key",
+          "a map has a key that is null or appears twice",
+          "Give each of its values a key of its own.");
+
+  private final String file;
+  private final Shape[] fields;
+  private final Scalar[] scalars;
+  private final ColumnReader[] columns;
+  private final ValueText text = new ValueText();
+  private final ByteArrayOutputStream written = new ByteArrayOutputStream();
+  private final JsonGenerator json;
+  private @Nullable Misfit misfit;
+  private long row;
+  private long rowBytes;
+
+  Rows(String file, List<Shape> fields, List<Scalar> scalars, List<ColumnReader> columns)
+      throws IOException {
+    this.file = file;
+    this.fields = fields.toArray(Shape[]::new);
+    this.scalars = scalars.toArray(Scalar[]::new);
+    this.columns = columns.toArray(ColumnReader[]::new);
+    this.json = JSON.createGenerator(written);
+  }
+
+  void readInto(Records records, long rowNumber) throws IOException {
+    row = rowNumber;
+    rowBytes = 0;
+    records.begin(rowNumber);
+    for (int column = 0; column < fields.length; column++) {
+      Shape field = fields[column];
+      if (!field.repeated() && skipsAbsent(field)) {
+        continue;
+      }
+      if (field.isNested()) {
+        writeField(field);
+        byte[] value = takeJson();
+        records.put(column, ValueKind.NESTED, value, 0, value.length);
+      } else {
+        ValueKind kind = spell(field.firstLeaf());
+        records.put(column, kind, text.bytes(), 0, text.length());
+      }
+      if (misfit != null) {
+        Cells cells = records.cells();
+        records.reject(field.name(), cells.text(cells.get(records.size() - 1, column)), misfit);
+        misfit = null;
+      }
+    }
+    if (records.wantsOriginals()) {
+      keepAsJsonLine(records);
+    }
+  }
+
+  private boolean skipsAbsent(Shape field) {
+    if (columns[field.firstLeaf()].getCurrentDefinitionLevel() >= field.defined()) {
+      return false;
+    }
+    for (int leaf = field.firstLeaf(); leaf < field.endLeaf(); leaf++) {
+      columns[leaf].consume();
+    }
+    return true;
+  }
+
+  private ValueKind spell(int leaf) {
+    Scalar scalar = scalars[leaf];
+    text.clear();
+    scalar.speller().spell(columns[leaf], text);
+    columns[leaf].consume();
+    count(text.length());
+    if (!Words.isAscii(text.bytes(), 0, text.length())
+        && UTF8.firstInvalid(text.bytes(), 0, text.length()) >= 0) {
+      misfit = NOT_UTF8;
+    }
+    return scalar.kind();
+  }
+
+  private void count(int bytes) {
+    rowBytes += bytes;
+    if (rowBytes > Records.MAX_RECORD_BYTES) {
+      throw Refusal.of(
+          file,
+          row,
+          "record-too-long",
+          "the row is longer than 4 MiB, which is Redshift's limit",
+          "Shorten it.");
+    }
+  }
+
+  private void writeField(Shape field) throws IOException {
+    count(1);
+    if (field.form() == Shape.Form.MAP_ENTRY) {
+      writeMap(field);
+    } else if (field.repeated()) {
+      json.writeStartArray();
+      for (boolean more = !skipsAbsent(field); more; more = repeats(field)) {
+        writeValue(field);
+      }
+      json.writeEndArray();
+    } else if (skipsAbsent(field)) {
+      json.writeNull();
+    } else {
+      writeValue(field);
+    }
+  }
+
+  private boolean repeats(Shape field) {
+    count(1);
+    return columns[field.firstLeaf()].getCurrentRepetitionLevel() == field.repeats();
+  }
+
+  private void writeValue(Shape field) throws IOException {
+    if (field.form() == Shape.Form.SCALAR) {
+      ValueKind kind = spell(field.firstLeaf());
+      String value = text.toString();
+      if (value.indexOf(0) >= 0 || (kind == ValueKind.NUMBER && !isFinite(value))) {
+        misfit = NOT_FOR_SUPER;
+      }
+      writeText(kind, value);
+    } else if (field.form() == Shape.Form.WRAPPER) {
+      writeField(field.children().get(0));
+    } else {
+      json.writeStartObject();
+      for (Shape child : field.children()) {
+        count(child.name().length());
+        json.writeFieldName(child.name());
+        writeField(child);
+      }
+      json.writeEndObject();
+    }
+  }
+
+  private void writeMap(Shape entry) throws IOException {
+    Shape key = entry.children().get(0);
+    Set<String> keys = new HashSet<>();
+    json.writeStartObject();
+    for (boolean more = !skipsAbsent(entry); more; more = repeats(entry)) {
+      String name = "";
+      if (skipsAbsent(key)) {
+        misfit = BAD_MAP_KEY;
+      } else {
+        spell(key.firstLeaf());
+        name = text.toString();
+      }
+      if (!keys.add(name)) {
+        misfit = BAD_MAP_KEY;
+      } else if (name.indexOf(0) >= 0) {
+        misfit = NOT_FOR_SUPER;
+      }
+      json.writeFieldName(name);
+      writeField(entry.children().get(1));
+    }
+    json.writeEndObject();
+  }
+
+  private void writeText(ValueKind kind, String value) throws IOException {
+    switch (kind) {
+      case NULL -> json.writeNull();
+      case NUMBER, BOOLEAN, NESTED -> json.writeRawValue(value);
+      default -> json.writeString(value);
+    }
+  }
+
+  private static boolean isFinite(String number) {
+    return Character.isDigit(number.charAt(number.length() - 1));
+  }
+
+  /** A row has no bytes of its own to set aside, and JSON Lines can be fixed and sent again. */
+  private void keepAsJsonLine(Records records) throws IOException {
+    Cells cells = records.cells();
+    json.writeStartObject();
+    for (int column = 0; column < fields.length; column++) {
+      long cell = cells.get(records.size() - 1, column);
+      json.writeFieldName(fields[column].name());
+      writeText(Cells.kind(cell), cells.text(cell));
+    }
+    json.writeEndObject();
+    byte[] line = takeJson();
+    records.original(line, 0, line.length);
+  }
+
+  private byte[] takeJson() throws IOException {
+    json.flush();
+    byte[] bytes = written.toByteArray();
+    written.reset();
+    return bytes;
+  }
+}
