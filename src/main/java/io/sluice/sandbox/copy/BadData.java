@@ -17,6 +17,10 @@ public final class BadData extends RuntimeException {
     this.code = code;
   }
 
+  static BadData notUtf8() {
+    return new BadData(1220, "String contains invalid or unsupported UTF8 codepoints");
+  }
+
   BadData in(int column, @Nullable String value) {
     this.column = column;
     this.value = requireNonNullElse(value, "");

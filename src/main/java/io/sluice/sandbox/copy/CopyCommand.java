@@ -27,8 +27,7 @@ public record CopyCommand(
           "SESSION_TOKEN",
           "MANIFEST",
           "STATUPDATE",
-          "EXPLICIT_IDS",
-          "SERIALIZETOJSON");
+          "EXPLICIT_IDS");
   private static final Pattern ROLE =
       Pattern.compile("default|SESSION|(,?arn:aws[a-z-]*:iam::\\d{12}:role/[\\w+=.@/-]+)+");
 
@@ -73,15 +72,7 @@ public record CopyCommand(
   private static String argument(String option, Cursor in) {
     in.accept("as");
     return switch (option) {
-      case "MANIFEST",
-          "CSV",
-          "PARQUET",
-          "ZSTD",
-          "GZIP",
-          "BZIP2",
-          "EMPTYASNULL",
-          "EXPLICIT_IDS",
-          "SERIALIZETOJSON" ->
+      case "MANIFEST", "CSV", "PARQUET", "ZSTD", "GZIP", "BZIP2", "EMPTYASNULL", "EXPLICIT_IDS" ->
           "";
       case "ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "NULL" -> in.string();
       case "IAM_ROLE" -> in.accept("default") ? "default" : in.string();
@@ -148,9 +139,6 @@ public record CopyCommand(
           has("JSON") && Set.of("DELIMITER", "QUOTE", "NULL").contains(option),
           option + " is not supported for JSON based COPY");
     }
-    refuseIf(
-        has("SERIALIZETOJSON") && !has("PARQUET"),
-        "SERIALIZETOJSON is only supported for columnar formats");
   }
 
   private long count(String... names) {

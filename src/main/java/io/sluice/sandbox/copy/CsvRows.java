@@ -121,8 +121,7 @@ final class CsvRows implements Rows {
         try {
           return utf8.decode(ByteBuffer.wrap(field.getBytes(ISO_8859_1))).toString();
         } catch (CharacterCodingException e) {
-          throw new BadData(1220, "String contains invalid or unsupported UTF8 codepoints")
-              .in(column, field);
+          throw BadData.notUtf8().in(column, field);
         }
       }
     }

@@ -24,6 +24,9 @@ public interface Rows extends Closeable {
   String rawLine();
 
   static Rows open(Path file, CopyCommand command, List<TargetColumn> columns) throws IOException {
+    if (command.has("PARQUET")) {
+      return new ParquetRows(file, columns);
+    }
     InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
     try {
       InputStream plain = decompressed(in, command);

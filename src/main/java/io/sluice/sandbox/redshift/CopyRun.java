@@ -81,6 +81,9 @@ final class CopyRun {
       scanned.add(new LoadLog.Scanned(object, rows.line()));
     } catch (BadData bad) {
       cluster.log().rejected(load, object.url(), rows, bad);
+      if (command.has("PARQUET")) {
+        throw SqlError.scan(15007, bad.getMessage() + " in " + object.url());
+      }
       String log = cluster.serverless() ? "sys_load_error_detail" : "stl_load_errors";
       throw SqlError.internal(
           "Load into table '"

@@ -32,6 +32,11 @@ public final class SqlError extends RuntimeException {
     return new SqlError("XX000", message, detail);
   }
 
+  /** A failure to read a columnar file. */
+  public static SqlError scan(int code, String context) {
+    return internal("Spectrum Scan Error", "code: " + code + "\ncontext: " + context);
+  }
+
   public static SqlError conflict() {
     return internal("1023", "Serializable isolation violation on table");
   }
