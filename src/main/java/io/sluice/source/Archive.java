@@ -1,6 +1,5 @@
 package io.sluice.source;
 
-import io.sluice.model.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -27,14 +26,13 @@ final class Archive {
   private final RenamingStorage storage;
   private final Home home;
   private final SourceSettings settings;
-  private final LateRows lateRows;
+
   private final Map<String, Duration> ageAtLastLook = new HashMap<>();
 
-  Archive(RenamingStorage storage, Home home, SourceSettings settings, LateRows lateRows) {
+  Archive(RenamingStorage storage, Home home, SourceSettings settings) {
     this.storage = storage;
     this.home = home;
     this.settings = settings;
-    this.lateRows = lateRows;
   }
 
   String currentShelf() {
@@ -44,7 +42,7 @@ final class Archive {
     return shelf;
   }
 
-  synchronized List<Label> sweep(TableName table) {
+  synchronized List<Label> sweep(LateRows lateRows) {
     List<Label> raised = new ArrayList<>();
     List<String> shelves =
         storage.names(home.path(DONE)).stream().filter(SHELF_NAME.asMatchPredicate()).toList();
@@ -62,7 +60,7 @@ final class Archive {
       boolean due =
           age.isNegative()
               || (age.compareTo(WATCHED) < 0 && age.compareTo(last.multipliedBy(2)) >= 0);
-      if ((expired || due) && raiseLateRows(shelf, table, raised)) {
+      if ((expired || due) && raiseLateRows(shelf, lateRows, raised)) {
         ageAtLastLook.put(name, age);
         if (expired) {
           storage.deleteTree(shelf);
@@ -73,7 +71,7 @@ final class Archive {
   }
 
   /** False if a file on the shelf is still being written. */
-  private boolean raiseLateRows(String shelf, TableName table, List<Label> raised) {
+  private boolean raiseLateRows(String shelf, LateRows lateRows, List<Label> raised) {
     boolean still = true;
     for (String name : storage.names(shelf)) {
       Claim claim = Claim.parse(name).orElse(null);
@@ -99,7 +97,7 @@ final class Archive {
         still = false;
         continue;
       }
-      Label letter = lateRows.raise(parcel, claim.bytes(), table);
+      Label letter = lateRows.raise(parcel, claim.bytes());
       if (storage.move(shelf + "/" + name, shelf + "/" + claim.withBytes(letter.sourceBytes()))) {
         raised.add(letter);
       }

@@ -15,7 +15,9 @@ record Claim(String id, int attempt, Origin origin, long bytes) {
   private static final String SUFFIX = ".v" + FORMAT_VERSION;
   private static final Pattern NAME =
       Pattern.compile(
-          "(\\d{8}-\\d{6}-\\d{6}-[0-9a-z-]+)\\.([1-9]\\d{0,8})\\.([smgw])\\.(\\d{1,18})"
+          "("
+              + DeliveryIds.ID
+              + ")\\.([1-9]\\d{0,8})\\.([smgw])\\.(\\d{1,18})"
               + Pattern.quote(SUFFIX));
   private static final Pattern ANY_VERSION = Pattern.compile("\\d.*\\.v\\d+");
 
@@ -37,6 +39,10 @@ record Claim(String id, int attempt, Origin origin, long bytes) {
               + " was made by a newer release of Sluice. Upgrade this instance.");
     }
     return Optional.empty();
+  }
+
+  String key() {
+    return Label.key(id, attempt);
   }
 
   Claim withBytes(long size) {

@@ -82,9 +82,15 @@ final class Claimer {
       if (first == null || arrival.origin() == Origin.GROUP) {
         return moveInto(folder(claim), arrival.name(), arrival.name());
       }
+      String folder = home.path(CLAIMING + "/" + claim);
+      // Made now and never again: an instance that wakes from a pause must find its folder gone,
+      // not fill it anew with the next upload under an id that is already loaded.
+      storage.makeFolders(Names.parent(folder + "/" + arrival.name()));
+      if (arrival.control() != null) {
+        storage.makeFolders(Names.parent(folder + "/" + Parcel.CONTROL + "/" + arrival.name()));
+      }
       String below = first.equals(arrival.control()) ? Parcel.CONTROL : Parcel.MARKER;
-      return moveInto(home.path(CLAIMING + "/" + claim), first.path(), below + "/" + arrival.name())
-          && finish(claim);
+      return moveInto(folder, first.path(), below + "/" + arrival.name()) && finish(claim);
     } finally {
       ordering.unlock();
     }
@@ -98,8 +104,14 @@ final class Claimer {
       return moved;
     } finally {
       if (!moved) {
-        storage.deleteEmpty(folder);
+        deleteIfUnused(folder);
       }
+    }
+  }
+
+  private void deleteIfUnused(String folder) {
+    if (storage.files(folder).isEmpty()) {
+      storage.deleteEmpty(folder);
     }
   }
 
@@ -119,16 +131,11 @@ final class Claimer {
       String name = gathered.get(0).substring(gathered.get(0).indexOf('/') + 1);
       if (control.file().isPresent()
           && gathered.stream().noneMatch(path -> path.startsWith(Parcel.CONTROL))) {
-        gather(control.file().get().of(name), folder + "/" + Parcel.CONTROL + "/" + name);
+        storage.move(control.file().get().of(name), folder + "/" + Parcel.CONTROL + "/" + name);
       }
-      gather(name, folder + "/" + name);
+      storage.move(name, folder + "/" + name);
     }
     return storage.move(folder, folder(claim));
-  }
-
-  private void gather(String path, String target) {
-    storage.makeFolders(Names.parent(target));
-    storage.move(path, target);
   }
 
   void store(String name, InputStream content) {
@@ -151,28 +158,27 @@ final class Claimer {
     }
   }
 
-  /** Removes what crashes left: half-stored files, and claims that never got a file. */
+  /** Removes what crashes left: half-stored files, and claims that never got their data. */
   void sweep(Set<Claim> seenEmpty) {
-    Instant cutoff = Instant.now().minus(ABANDONED);
-    for (String id : storage.names(home.path(INCOMING))) {
-      if (Claim.parse(new Claim(id, 1, Origin.WRITTEN, 0).toString()).isPresent()
-          && DeliveryIds.timeOf(id).isBefore(cutoff)) {
-        storage.deleteTree(home.path(INCOMING + "/" + id));
-      }
-    }
-    // Safe at any age: an owner that is still alive loses its rename, and claims the file again.
-    claimsIn(CLAIMING).forEach(claim -> storage.deleteEmpty(home.path(CLAIMING + "/" + claim)));
+    storage.names(home.path(INCOMING)).stream()
+        .filter(DeliveryIds.ID.asMatchPredicate())
+        .filter(Claimer::isAbandoned)
+        .forEach(id -> storage.deleteTree(home.path(INCOMING + "/" + id)));
+    claimsIn(CLAIMING).stream()
+        .filter(claim -> isAbandoned(claim.id()))
+        .forEach(claim -> deleteIfUnused(home.path(CLAIMING + "/" + claim)));
     for (Claim claim : seenEmpty) {
-      storage.deleteEmpty(folder(claim));
-      if (storage.files(folder(claim)).stream()
-              .allMatch(file -> Names.below(folder(claim), file.path()).startsWith("."))
-          && DeliveryIds.timeOf(claim.id()).isBefore(cutoff)) {
-        storage.files(folder(claim)).stream()
-            .map(Entry::path)
-            .filter(path -> Names.below(folder(claim), path).startsWith("."))
-            .forEach(storage::delete);
+      if (isAbandoned(claim.id())
+          && storage.files(folder(claim)).stream()
+              .allMatch(file -> Names.below(folder(claim), file.path()).startsWith("."))) {
+        storage.deleteTree(folder(claim) + "/" + Parcel.MARKER);
+        storage.deleteTree(folder(claim) + "/" + Parcel.CONTROL);
         storage.deleteEmpty(folder(claim));
       }
     }
+  }
+
+  private static boolean isAbandoned(String id) {
+    return DeliveryIds.timeOf(id).isBefore(Instant.now().minus(ABANDONED));
   }
 }

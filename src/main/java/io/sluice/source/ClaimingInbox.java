@@ -7,9 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.SluiceException;
-import io.sluice.model.TableName;
 import java.io.InputStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +19,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -33,10 +32,7 @@ final class ClaimingInbox implements Inbox {
   static final String HOME = ".sluice";
   private static final Logger LOG = LoggerFactory.getLogger(ClaimingInbox.class);
 
-  private record Listed(Claim claim, Parcel parcel, Delivery delivery) {}
-
-  /** How a claim looked when it last changed. */
-  private record Restless(List<Entry> files, long sinceNanos, boolean settled) {}
+  private record Listed(Claim claim, Delivery delivery) {}
 
   private final RenamingStorage storage;
   private final Home home;
@@ -50,7 +46,7 @@ final class ClaimingInbox implements Inbox {
   /** What {@link #waiting} handed out, by id and attempt. */
   private final Map<String, Listed> listed = new ConcurrentHashMap<>();
 
-  private final Map<Claim, Restless> restless = new ConcurrentHashMap<>();
+  private final Resettling resettling;
   private final Set<Claim> empty = ConcurrentHashMap.newKeySet();
 
   ClaimingInbox(
@@ -69,31 +65,27 @@ final class ClaimingInbox implements Inbox {
     this.archive = archive;
     this.claimer = new Claimer(storage, home, settings.control());
     this.arrivals = arrivals;
+    resettling = new Resettling(settings.ready().settle());
   }
 
   @Override
-  public void admit(Readiness.Verdict verdict) {
+  public void admit(Readiness.Verdict verdict, BooleanSupplier stopping) {
     // Claimed or not, none of them is to be remembered: an equal file may take its place.
     verdict.finished().forEach(arrival -> readiness.forget(arrival.name()));
     arrivals.addAndGet(claimer.finishInterrupted());
-    restless.forEach(
-        (claim, state) -> {
-          if (!state.settled()
-              && parcel(claim).filter(parcel -> !isStill(claim, parcel)).isEmpty()) {
-            restless.computeIfPresent(
-                claim, (same, now) -> new Restless(now.files(), now.sinceNanos(), true));
-            arrivals.incrementAndGet();
-          }
-        });
+    arrivals.addAndGet(resettling.lookAgain(this::parcel));
     if (!verdict.finished().isEmpty()) {
-      claimAll(verdict.finished());
+      claimAll(verdict.finished(), stopping);
     }
   }
 
-  private void claimAll(List<Arrival> finished) {
+  private void claimAll(List<Arrival> finished, BooleanSupplier stopping) {
     claimer.prepare();
     SluiceException refusal = null;
     for (Arrival arrival : finished) {
+      if (stopping.getAsBoolean()) {
+        break;
+      }
       try {
         if (claimer.claim(arrival)) {
           arrivals.incrementAndGet();
@@ -137,11 +129,9 @@ final class ClaimingInbox implements Inbox {
                 : Collections.min(List.of(DeliveryIds.timeOf(claim.id()), Instant.now()));
       }
     }
-    if (!listed.isEmpty() || !restless.isEmpty()) {
-      Set<Claim> present = new HashSet<>(claims);
-      listed.values().removeIf(known -> !present.contains(known.claim()));
-      restless.keySet().retainAll(present);
-    }
+    Set<Claim> present = new HashSet<>(claims);
+    listed.values().removeIf(known -> !present.contains(known.claim()));
+    resettling.keepOnly(present);
     long bytes =
         oldest.stream().mapToLong(Delivery::bytes).sum()
             + queue.stream().mapToLong(Claim::bytes).sum();
@@ -153,7 +143,7 @@ final class ClaimingInbox implements Inbox {
   }
 
   private Optional<Listed> describe(Claim claim) {
-    String key = Label.key(claim.id(), claim.attempt());
+    String key = claim.key();
     Listed known = listed.get(key);
     // On a server each look costs round trips, and changed() asks again before every commit.
     if (known != null && storage instanceof SftpStorage) {
@@ -165,12 +155,11 @@ final class ClaimingInbox implements Inbox {
     }
     Optional<Listed> found =
         parcel
-            .filter(files -> isStill(claim, files))
+            .filter(files -> resettling.isStill(claim, files))
             .map(
                 files ->
                     new Listed(
                         claim,
-                        files,
                         files.delivery(selection.settings().control(), () -> listed.remove(key))));
     found.ifPresent(fresh -> listed.put(key, fresh));
     return found;
@@ -181,45 +170,21 @@ final class ClaimingInbox implements Inbox {
         storage, claimer.folder(claim), claim.id(), claim.attempt(), claim.origin(), selection);
   }
 
-  /** A writer that has the file open goes on writing after the claim; then it settles once more. */
-  private boolean isStill(Claim claim, Parcel parcel) {
-    Restless state = restless.get(claim);
-    if (state == null && (parcel.bytes() == claim.bytes() || claim.origin() == Origin.GROUP)) {
-      return true;
-    }
-    if (state == null || !state.files().equals(parcel.files())) {
-      restless.put(claim, new Restless(parcel.files(), System.nanoTime(), false));
-      return false;
-    }
-    return Duration.ofNanos(System.nanoTime() - state.sinceNanos())
-            .compareTo(selection.settings().ready().settle())
-        >= 0;
-  }
-
   @Override
   public int unsettled() {
-    return (int) restless.values().stream().filter(state -> !state.settled()).count();
+    return resettling.count();
   }
 
   @Override
   public List<Delivery> changed(List<Delivery> deliveries) {
-    Function<Delivery, Optional<Claim>> claims = claimFinder();
+    Function<String, Optional<Claim>> claims = claimFinder();
     List<Delivery> changed = new ArrayList<>();
     for (Delivery delivery : deliveries) {
-      Optional<Claim> claim = claims.apply(delivery);
+      Optional<Claim> claim = claims.apply(Label.key(delivery));
       if (claim.filter(found -> isAsListed(found, delivery)).isEmpty()) {
         changed.add(delivery);
-        listed.remove(Label.key(delivery.id(), delivery.attempt()));
-        claim.ifPresent(
-            found ->
-                parcel(found)
-                    .ifPresent(
-                        now ->
-                            restless.merge(
-                                found,
-                                new Restless(now.files(), System.nanoTime(), false),
-                                (before, after) ->
-                                    before.files().equals(after.files()) ? before : after)));
+        listed.remove(Label.key(delivery));
+        claim.ifPresent(found -> parcel(found).ifPresent(now -> resettling.saw(found, now)));
       }
     }
     return changed;
@@ -244,18 +209,13 @@ final class ClaimingInbox implements Inbox {
   }
 
   /** Finds claims by what was handed out or else, for any number of deliveries, by one listing. */
-  private Function<Delivery, Optional<Claim>> claimFinder() {
+  private Function<String, Optional<Claim>> claimFinder() {
     Supplier<Map<String, Claim>> all =
         Suppliers.memorize(
             () ->
                 claimer.claims().stream()
-                    .collect(
-                        toMap(
-                            claim -> Label.key(claim.id(), claim.attempt()),
-                            claim -> claim,
-                            (one, other) -> one)));
-    return delivery -> {
-      String key = Label.key(delivery.id(), delivery.attempt());
+                    .collect(toMap(claim -> claim.key(), claim -> claim, (one, other) -> one)));
+    return key -> {
       return Optional.ofNullable(listed.get(key))
           .map(Listed::claim)
           .or(() -> Optional.ofNullable(all.get().get(key)));
@@ -265,7 +225,7 @@ final class ClaimingInbox implements Inbox {
   @Override
   public boolean onlySettled(Delivery delivery) {
     return claimFinder()
-        .apply(delivery)
+        .apply(Label.key(delivery))
         .filter(claim -> claim.origin() == Origin.SETTLED && claim.attempt() == 1)
         .isPresent();
   }
@@ -276,10 +236,10 @@ final class ClaimingInbox implements Inbox {
       return;
     }
     String shelf = archive.currentShelf();
-    Function<Delivery, Optional<Claim>> claims = claimFinder();
+    Function<String, Optional<Claim>> claims = claimFinder();
     for (Delivery delivery : deliveries) {
       claims
-          .apply(delivery)
+          .apply(Label.key(delivery))
           .ifPresent(
               claim -> {
                 boolean asListed = isAsListed(claim, delivery);
@@ -299,7 +259,7 @@ final class ClaimingInbox implements Inbox {
   @Override
   public void bury(Delivery delivery) {
     claimFinder()
-        .apply(delivery)
+        .apply(Label.key(delivery))
         .ifPresent(
             claim -> {
               String files = DeadLetters.filesOf(claim.id(), claim.attempt());
@@ -319,8 +279,8 @@ final class ClaimingInbox implements Inbox {
   }
 
   private void forget(Claim claim) {
-    listed.remove(Label.key(claim.id(), claim.attempt()));
-    restless.remove(claim);
+    listed.remove(claim.key());
+    resettling.forget(claim);
   }
 
   @Override
@@ -353,10 +313,15 @@ final class ClaimingInbox implements Inbox {
   }
 
   @Override
-  public List<Label> sweep(TableName table) {
+  public List<Label> sweep(LateRows lateRows) {
     Set<Claim> seenEmpty = Set.copyOf(empty);
     empty.removeAll(seenEmpty);
     claimer.sweep(seenEmpty);
-    return archive.sweep(table);
+    // A label with no files is a burial under way or, if nothing waits, a replay cut short.
+    Function<String, Optional<Claim>> claims = claimFinder();
+    deadLetters.emptied().stream()
+        .filter(letter -> claims.apply(letter.key()).isEmpty() && deadLetters.isEmptied(letter))
+        .forEach(this::shelveReport);
+    return archive.sweep(lateRows);
   }
 }

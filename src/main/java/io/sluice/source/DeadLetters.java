@@ -130,7 +130,7 @@ final class DeadLetters {
   private void copy(Storage from, Entry file, String to) {
     // What has changed since is a delivery of its own; its report is all that is left of this one.
     if (from.changed(List.of(file)).isEmpty()) {
-      try (RemoteStream content = new RemoteStream(from, file, () -> {})) {
+      try (RemoteStream content = new RemoteStream(from, file, 0, () -> {})) {
         storage.write(home.path(to), content);
       }
     }
@@ -141,7 +141,7 @@ final class DeadLetters {
    */
   void settleLoaded(List<Delivery> loaded) {
     for (Delivery delivery : withOpenReports(loaded)) {
-      String key = Label.key(delivery.id(), delivery.attempt());
+      String key = Label.key(delivery);
       int rejected = storage.files(folder(key) + "/" + REJECTED).size();
       if (rejected == 0) {
         storage.deleteTree(folder(key));
@@ -160,8 +160,7 @@ final class DeadLetters {
 
   void discardReports(List<Delivery> deliveries) {
     withOpenReports(deliveries)
-        .forEach(
-            delivery -> storage.deleteTree(folder(Label.key(delivery.id(), delivery.attempt()))));
+        .forEach(delivery -> storage.deleteTree(folder(Label.key(delivery))));
   }
 
   private List<Delivery> withOpenReports(List<Delivery> deliveries) {
@@ -169,7 +168,7 @@ final class DeadLetters {
     return deliveries.stream()
         .filter(
             delivery -> {
-              String key = Label.key(delivery.id(), delivery.attempt());
+              String key = Label.key(delivery);
               return keys.contains(key) && label(key).isEmpty();
             })
         .toList();
@@ -193,10 +192,45 @@ final class DeadLetters {
     return List.copyOf(known.values());
   }
 
+  /** The labels whose files are gone. */
+  List<Label> emptied() {
+    known.clear();
+    return keys().stream()
+        .flatMap(key -> label(key).stream())
+        .map(Found::label)
+        .filter(this::isEmptied)
+        .toList();
+  }
+
   /** Where files move in and out by a rename, the label comes before them and stays behind. */
   boolean isEmptied(Label label) {
     return home.folder().startsWith(ClaimingInbox.HOME + "/")
         && storage.names(home.path(label.folder())).isEmpty();
+  }
+
+  /** What a replay would send. */
+  Parcel contents(Label letter, Selection selection) {
+    String folder = home.path(letter.folder());
+    Parcel parcel =
+        Parcel.in(storage, folder, letter.id(), letter.attempt(), letter.origin(), selection)
+            .orElseThrow(
+                () ->
+                    SluiceException.blocked(
+                        "Dead letter "
+                            + letter.id()
+                            + " has no file to load in "
+                            + storage.url(folder)
+                            + ". If it was not replayed just now, send the file again."));
+    if (parcel.files().size() > letter.files()) {
+      throw SluiceException.blocked(
+          storage.url(folder)
+              + " holds "
+              + parcel.files().size()
+              + " files where there were "
+              + letter.files()
+              + ", and all would load. Remove any backup copy, then replay.");
+    }
+    return parcel;
   }
 
   DeadLetter describe(Found found) {

@@ -9,12 +9,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Delivery ids that sort in the order of their making: a UTC time, then a random suffix. */
 final class DeliveryIds {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+  static final Pattern ID = Pattern.compile("\\d{8}-\\d{6}-\\d{6}-[0-9a-z-]+");
   private static final int TIME_LENGTH = 22;
 
   private Instant latest = Instant.EPOCH;

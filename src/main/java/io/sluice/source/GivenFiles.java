@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.SluiceException;
-import io.sluice.model.TableName;
 import java.io.File;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 
 /** The inbox of one {@code load}: new deliveries of files that stay where they are. */
@@ -97,7 +97,7 @@ final class GivenFiles implements Inbox {
   }
 
   @Override
-  public void admit(Readiness.Verdict verdict) {
+  public void admit(Readiness.Verdict verdict, BooleanSupplier stopping) {
     throw new IllegalStateException("the files of a load are not watched");
   }
 
@@ -174,7 +174,7 @@ final class GivenFiles implements Inbox {
   }
 
   @Override
-  public List<Label> sweep(TableName table) {
+  public List<Label> sweep(LateRows lateRows) {
     return List.of();
   }
 }

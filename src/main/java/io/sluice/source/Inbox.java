@@ -1,16 +1,16 @@
 package io.sluice.source;
 
 import io.sluice.model.Delivery;
-import io.sluice.model.TableName;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 
 /** The deliveries of one feed that wait for a load, and the moves that end their wait. */
 sealed interface Inbox permits ClaimingInbox, KeptInbox, GivenFiles {
   /** Takes in what a poll found. */
-  void admit(Readiness.Verdict verdict);
+  void admit(Readiness.Verdict verdict, BooleanSupplier stopping);
 
   Backlog waiting(int limit);
 
@@ -36,5 +36,5 @@ sealed interface Inbox permits ClaimingInbox, KeptInbox, GivenFiles {
   void store(String name, InputStream content);
 
   /** Tidies up, and returns the dead letters that this raises. */
-  List<Label> sweep(TableName table);
+  List<Label> sweep(LateRows lateRows);
 }

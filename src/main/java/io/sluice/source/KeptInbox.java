@@ -1,7 +1,6 @@
 package io.sluice.source;
 
 import io.sluice.model.Delivery;
-import io.sluice.model.TableName;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -57,7 +57,7 @@ final class KeptInbox implements Inbox {
   }
 
   @Override
-  public synchronized void admit(Readiness.Verdict verdict) {
+  public synchronized void admit(Readiness.Verdict verdict, BooleanSupplier stopping) {
     verdict.withdrawn().stream()
         .map(queue::get)
         .filter(Objects::nonNull)
@@ -198,7 +198,7 @@ final class KeptInbox implements Inbox {
   }
 
   @Override
-  public List<Label> sweep(TableName table) {
+  public List<Label> sweep(LateRows lateRows) {
     tickets.sweep();
     return List.of();
   }

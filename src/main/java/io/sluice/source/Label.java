@@ -3,6 +3,7 @@ package io.sluice.source;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.model.Delivery;
 import io.sluice.model.SluiceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -67,6 +68,10 @@ record Label(
 
   static String key(String id, int attempt) {
     return id + "." + attempt;
+  }
+
+  static String key(Delivery delivery) {
+    return key(delivery.id(), delivery.attempt());
   }
 
   String key() {

@@ -18,7 +18,8 @@ final class RemoteStream extends InputStream {
   private long position;
   private long openedAt;
 
-  RemoteStream(Storage storage, Entry file, Runnable onFailure) {
+  RemoteStream(Storage storage, Entry file, long offset, Runnable onFailure) {
+    position = offset;
     this.storage = storage;
     this.file = file;
     this.onFailure = onFailure;

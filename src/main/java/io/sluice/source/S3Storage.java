@@ -7,13 +7,10 @@ import io.sluice.model.S3Url;
 import io.sluice.model.SluiceException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -22,15 +19,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
@@ -39,14 +33,9 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** A prefix in S3. Who may read it is up to the bucket's policy. */
 record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements Storage {
-  private static final AwsRequestOverrideConfiguration SHORT_CALL = within(Duration.ofMinutes(2));
-  private static final AwsRequestOverrideConfiguration TRANSFER = within(Duration.ofMinutes(30));
-  private static final long FIRST_PART_BYTES = 16 << 20;
+  private static final AwsRequestOverrideConfiguration SHORT_CALL =
+      AwsRequestOverrideConfiguration.builder().apiCallTimeout(Duration.ofMinutes(2)).build();
   private static final int FEW = 20;
-
-  private static AwsRequestOverrideConfiguration within(Duration limit) {
-    return AwsRequestOverrideConfiguration.builder().apiCallTimeout(limit).build();
-  }
 
   @Override
   public String url(String path) {
@@ -170,95 +159,14 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
   @Override
   public void write(String path, InputStream content) {
     try (ScratchFolder folder = new ScratchFolder(scratch)) {
-      Path part = folder.path().resolve("part");
-      if (fill(part, content, FIRST_PART_BYTES) < FIRST_PART_BYTES) {
-        attempt(
-            "write",
-            path,
-            s3 ->
-                s3.putObject(
-                    request ->
-                        request
-                            .bucket(root.bucket())
-                            .key(key(path))
-                            .overrideConfiguration(TRANSFER),
-                    part));
-      } else {
-        writeInParts(path, part, content);
-      }
+      new S3Upload(client.get(), root.resolve(path), folder.path().resolve("part")).send(content);
+    } catch (SdkException e) {
+      throw failure("write", path, e);
     } catch (IOException e) {
-      throw new LocalStorage(scratch).failure("write", "", e);
-    }
-  }
-
-  private void writeInParts(String path, Path part, InputStream rest) throws IOException {
-    String upload =
-        attempt(
-                "write",
-                path,
-                s3 ->
-                    s3.createMultipartUpload(
-                        request ->
-                            request
-                                .bucket(root.bucket())
-                                .key(key(path))
-                                .overrideConfiguration(SHORT_CALL)))
-            .uploadId();
-    try {
-      List<CompletedPart> parts = new ArrayList<>();
-      // Parts double every thousand, so that S3's 10,000 are enough for a stream of any length.
-      do {
-        int number = parts.size() + 1;
-        String etag =
-            attempt(
-                    "write",
-                    path,
-                    s3 ->
-                        s3.uploadPart(
-                            request ->
-                                request
-                                    .bucket(root.bucket())
-                                    .key(key(path))
-                                    .uploadId(upload)
-                                    .partNumber(number)
-                                    .overrideConfiguration(TRANSFER),
-                            RequestBody.fromFile(part)))
-                .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(etag).build());
-      } while (fill(part, rest, FIRST_PART_BYTES << Math.min(8, parts.size() / 1000)) > 0);
-      attempt(
-          "write",
-          path,
-          s3 ->
-              s3.completeMultipartUpload(
-                  request ->
-                      request
-                          .bucket(root.bucket())
-                          .key(key(path))
-                          .uploadId(upload)
-                          .multipartUpload(whole -> whole.parts(parts))
-                          .overrideConfiguration(TRANSFER)));
-    } catch (IOException | SluiceException e) {
-      try {
-        client
-            .get()
-            .abortMultipartUpload(
-                request ->
-                    request
-                        .bucket(root.bucket())
-                        .key(key(path))
-                        .uploadId(upload)
-                        .overrideConfiguration(SHORT_CALL));
-      } catch (SdkException left) {
-        e.addSuppressed(left);
-      }
-      throw e;
-    }
-  }
-
-  private static long fill(Path part, InputStream content, long bytes) throws IOException {
-    try (OutputStream out = Files.newOutputStream(part)) {
-      return IOUtils.copyLarge(content, out, 0, bytes);
+      throw new SluiceException(
+          SluiceException.Kind.BLOCKED,
+          "Cannot pass " + Printable.of(url(path)) + " through " + scratch + ": " + e.getMessage(),
+          e);
     }
   }
 

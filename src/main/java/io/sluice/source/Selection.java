@@ -5,7 +5,7 @@ record Selection(SourceSettings settings) {
   private static final String JOB_MARKER = "_SUCCESS";
 
   boolean entersFolders() {
-    return settings.recursive() || settings.ready().groupMarker().isPresent();
+    return settings.recursive() || settings.grouped();
   }
 
   boolean isControl(String path) {

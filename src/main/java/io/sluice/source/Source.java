@@ -2,6 +2,7 @@ package io.sluice.source;
 
 import static java.util.Comparator.comparing;
 
+import io.sluice.format.FormatSettings;
 import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
@@ -103,12 +104,7 @@ public final class Source implements AutoCloseable {
         && storage instanceof RenamingStorage renaming) {
       home = new Home(storage, ClaimingInbox.HOME + "/" + feed);
       deadLetters = new DeadLetters(home);
-      Archive archive =
-          new Archive(
-              renaming,
-              home,
-              settings,
-              new LateRows(feed, home, deadLetters, surroundings.scratch()));
+      Archive archive = new Archive(renaming, home, settings);
       inbox =
           new ClaimingInbox(renaming, home, settings, readiness, deadLetters, archive, arrivals);
     } else {
@@ -232,7 +228,7 @@ public final class Source implements AutoCloseable {
    * sends.
    */
   public String storeReport(Delivery delivery, Map<String, Path> files) {
-    return deadLetters.storeReport(Label.key(delivery.id(), delivery.attempt()), files);
+    return deadLetters.storeReport(Label.key(delivery), files);
   }
 
   /**
@@ -269,33 +265,7 @@ public final class Source implements AutoCloseable {
             .filter(label -> label.id().equals(id))
             .max(Comparator.comparingInt(Label::attempt))
             .orElseThrow(() -> noSuchLetter(id));
-    String folder = home.path(letter.folder());
-    Parcel parcel =
-        Parcel.in(
-                home.storage(),
-                folder,
-                id,
-                letter.attempt(),
-                letter.origin(),
-                new Selection(settings))
-            .orElseThrow(
-                () ->
-                    SluiceException.blocked(
-                        "Dead letter "
-                            + id
-                            + " has no file in "
-                            + home.storage().url(folder)
-                            + ". If it was not replayed just now, send the file again."));
-    if (parcel.files().size() > letter.files()) {
-      throw SluiceException.blocked(
-          home.storage().url(folder)
-              + " holds "
-              + parcel.files().size()
-              + " files where there were "
-              + letter.files()
-              + ", and all would load. Remove any backup copy, then replay.");
-    }
-    if (!inbox.replay(letter, parcel.bytes())) {
+    if (!inbox.replay(letter, deadLetters.contents(letter, new Selection(settings)).bytes())) {
       throw noSuchLetter(id);
     }
     arrivals.incrementAndGet();
@@ -325,11 +295,11 @@ public final class Source implements AutoCloseable {
   /**
    * Applies the archive's retention, removes what crashes left, and raises the rows that were added
    * to files after their load.
-   *
-   * @param table for the reports
    */
-  public List<DeadLetter> sweep(TableName table) {
-    return inbox.sweep(table).stream()
+  public List<DeadLetter> sweep(TableName table, FormatSettings format) {
+    return inbox
+        .sweep(new LateRows(feed, table, format, home, deadLetters, surroundings.scratch()))
+        .stream()
         .map(label -> deadLetters.describe(new DeadLetters.Found(label, Instant.now())))
         .toList();
   }

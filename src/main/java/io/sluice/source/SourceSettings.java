@@ -111,6 +111,15 @@ public record SourceSettings(
     return settings;
   }
 
+  /** Whether each delivery is a marked folder. */
+  public boolean grouped() {
+    return ready.groupMarker().isPresent();
+  }
+
+  public boolean refusesChangedFiles() {
+    return changedFiles == ChangedFiles.REFUSE;
+  }
+
   private static Instant instant(String text) {
     try {
       return text.contains("T")

@@ -40,7 +40,8 @@ sealed interface Storage extends AutoCloseable permits RenamingStorage, S3Storag
 
   /** The bytes of a file, for a reader that calls back if it loses them. */
   default SourceFile.Content content(Entry file, Runnable onFailure) {
-    return new SourceFile.Remote(url(file.path()), () -> new RemoteStream(this, file, onFailure));
+    return new SourceFile.Remote(
+        url(file.path()), () -> new RemoteStream(this, file, 0, onFailure));
   }
 
   /** All of a small file. */

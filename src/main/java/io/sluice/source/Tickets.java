@@ -106,13 +106,13 @@ final class Tickets {
   boolean isAsListed(Delivery delivery) {
     boolean same = parcel(delivery).filter(parcel -> parcel.matches(delivery)).isPresent();
     if (!same) {
-      listed.remove(Label.key(delivery.id(), delivery.attempt()));
+      listed.remove(Label.key(delivery));
     }
     return same;
   }
 
   private Optional<Ticket> ticket(Delivery delivery) {
-    return Optional.ofNullable(listed.get(Label.key(delivery.id(), delivery.attempt())));
+    return Optional.ofNullable(listed.get(Label.key(delivery)));
   }
 
   void close(Delivery delivery) {
@@ -132,7 +132,7 @@ final class Tickets {
     listed.remove(label.key());
   }
 
-  /** The ids and attempts that wait. */
+  /** The ids and attempts that wait, as replays or not. */
   Set<String> replayed() {
     return Set.copyOf(storage.names(home.path(WAITING)));
   }

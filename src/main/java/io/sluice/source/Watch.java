@@ -2,30 +2,25 @@ package io.sluice.source;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.jcraft.jsch.ChannelSftp;
-import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.Session;
 import com.jcraft.jsch.SftpException;
 import io.sluice.model.Printable;
 import io.sluice.model.SluiceException;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileFilter;
-import org.apache.camel.component.file.remote.RemoteFileConfiguration;
 import org.apache.camel.component.file.remote.SftpConsumer;
-import org.apache.camel.component.file.remote.SftpEndpoint;
-import org.apache.camel.component.file.remote.SftpOperations;
-import org.apache.camel.component.file.remote.SftpRemoteFile;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.apache.camel.util.ObjectHelper;
@@ -41,6 +36,7 @@ public final class Watch
     implements GenericFileFilter<Object>, PollingConsumerPollStrategy, ExceptionHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
   private static final int MAX_WARNINGS = 100;
+  private static final int LONG_LISTING = 10_000;
 
   private final Storage storage;
   private final Selection selection;
@@ -51,7 +47,9 @@ public final class Watch
   private final Set<String> warned = new HashSet<>();
   private Map<String, Entry> listing = new HashMap<>();
   private Readiness.@Nullable Verdict verdict;
-  private @Nullable SftpOperations sftp;
+  private @Nullable SftpPolling sftp;
+  private long startedNanos;
+  private long restUntilNanos = System.nanoTime();
   private @Nullable Consumer consumer;
   private volatile @Nullable Exception trouble;
   private boolean failed;
@@ -82,6 +80,10 @@ public final class Watch
   /** Points the consumer at the feed's folder, which is thereby never part of a URI. */
   @Override
   public boolean begin(Consumer polling, Endpoint endpoint) {
+    startedNanos = System.nanoTime();
+    if (startedNanos - restUntilNanos < 0) {
+      return false;
+    }
     listing = new HashMap<>();
     failed = false;
     try {
@@ -98,67 +100,50 @@ public final class Watch
       if (storage instanceof LocalStorage local) {
         ((FileEndpoint) endpoint).setFile(local.root().toFile());
       } else if (storage instanceof SftpStorage server) {
-        connectThrough(server, (SftpConsumer) polling, (SftpEndpoint) endpoint);
+        sftp = new SftpPolling(server, folder -> warn(folder, "Sluice cannot list it"));
+        sftp.serve((SftpConsumer) polling);
       }
     }
     return true;
   }
 
-  private void connectThrough(SftpStorage server, SftpConsumer polling, SftpEndpoint endpoint) {
-    endpoint.getConfiguration().setDirectory(server.onServer(""));
-    endpoint.getConfiguration().setConnectTimeout(server.login().timeoutMillis());
-    sftp =
-        new SftpOperations() {
-          @Override
-          protected Session createSession(RemoteFileConfiguration unused) throws JSchException {
-            return server.login().newSession();
-          }
-        };
-    sftp.setEndpoint(endpoint);
-    polling.setOperations(sftp);
-  }
-
   @Override
   public boolean accept(GenericFile<Object> seen) {
-    String path = pathOf(seen);
+    try {
+      return note(seen);
+    } catch (InvalidPathException e) {
+      warn(
+          seen.getFileNameOnly(),
+          "its name is not in this system's encoding; run Sluice with LANG=C.UTF-8");
+      return false;
+    }
+  }
+
+  /** True for a folder to enter. */
+  private boolean note(GenericFile<Object> seen) {
+    String path =
+        sftp != null
+            ? sftp.pathOf(seen)
+            : ((LocalStorage) storage)
+                .root()
+                .relativize(((File) seen.getFile()).toPath())
+                .toString()
+                .replace(File.separatorChar, '/');
     if (isIgnored(path)) {
       return false;
     }
     if (seen.isDirectory()) {
       return selection.entersFolders() && mayEnter(seen, path);
     }
-    Optional<Entry> file =
-        seen.getFile() instanceof SftpRemoteFile<?> remote
-            ? SftpStorage.entry(path, ((ChannelSftp.LsEntry) remote.getRemoteFile()).getAttrs())
-            : storage.stat(path);
-    file.ifPresent(found -> listing.put(path, found));
-    if (file.isEmpty()
-        && (!(seen.getFile() instanceof File local) || local.exists() || path.contains("\uFFFD"))) {
-      warn(path, "it is a link or a special file, or its name is not in this system's encoding");
+    Optional<Entry> file = sftp != null ? SftpPolling.entry(path, seen) : storage.stat(path);
+    if (file.isPresent()) {
+      listing.put(path, file.get());
+    } else if (path.contains("\uFFFD")) {
+      warn(path, "its name is not in this system's encoding; rename it");
+    } else if (!(seen.getFile() instanceof File local) || local.exists()) {
+      warn(path, "it is a link or a special file");
     }
     return false;
-  }
-
-  private String pathOf(GenericFile<Object> seen) {
-    if (storage instanceof SftpStorage server) {
-      String root = server.onServer("").replaceFirst("^/", "");
-      String folder =
-          Names.parent(
-              seen.getAbsoluteFilePath()
-                  .substring(
-                      0, seen.getAbsoluteFilePath().length() - seen.getFileNameOnly().length()));
-      return Names.below(
-          root,
-          Names.child(
-              folder.replaceFirst("^/+", ""), ((SftpRemoteFile<?>) seen.getFile()).getFilename()));
-    }
-    return ((LocalStorage) storage)
-        .root()
-        .toFile()
-        .toPath()
-        .relativize(((File) seen.getFile()).toPath())
-        .toString()
-        .replace(File.separatorChar, '/');
   }
 
   private boolean isIgnored(String path) {
@@ -176,7 +161,7 @@ public final class Watch
 
   private void warn(String path, String why) {
     if (warned.size() < MAX_WARNINGS && warned.add(path)) {
-      LOG.warn("Leaving {} alone: {}.", Printable.of(storage.url(path)), why);
+      LOG.warn("Leaving {} in {} alone: {}.", Printable.of(path), storage.url(""), why);
     }
   }
 
@@ -197,11 +182,15 @@ public final class Watch
   /** A step of every route: picks the finished files from the listing. */
   public void findFinished() {
     verdict = failed ? null : readiness.judge(listing);
+    if (verdict != null && verdict.settling() == 0 && listing.size() > LONG_LISTING) {
+      // Listing a large source in which nothing happens takes at most a fifth of the time.
+      restUntilNanos = System.nanoTime() + 4 * (System.nanoTime() - startedNanos);
+    }
     listing = new HashMap<>();
   }
 
   /** A step of every route: makes the finished files wait for a load, in their order. */
-  public void claim() {
+  public void claim(CamelContext camel) {
     Readiness.Verdict found = verdict;
     verdict = null;
     if (found == null) {
@@ -211,7 +200,7 @@ public final class Watch
       quiet = false;
     }
     try {
-      inbox.admit(found);
+      inbox.admit(found, camel::isStopping);
       suspects.lookAgain();
       pending = found.unfinished();
       quiet = found.settling() == 0;

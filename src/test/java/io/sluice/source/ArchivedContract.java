@@ -135,6 +135,8 @@ abstract class ArchivedContract extends SourceContract {
     write(home().resolve("claiming/20240301-080000-000002-0000000b.1.m.1.v1/.marker/a.csv"), "");
     send("a.csv", "x");
     send("a.csv.ctl", "7");
+    Files.createDirectory(
+        home().resolve("claiming/20240301-080000-000002-0000000b.1.m.1.v1/.control"));
     Path neverFilled =
         Files.createDirectories(home().resolve("claimed/20240301-080000-000001-0000000a.1.s.1.v1"));
     Path halfStored =
@@ -144,7 +146,7 @@ abstract class ArchivedContract extends SourceContract {
     assertThat(text(finished)).isEqualTo("x");
     assertThat(finished.control())
         .isEqualTo(new Control.Totals("a.csv.ctl", OptionalLong.of(7), Optional.empty()));
-    source.sweep(TABLE);
+    source.sweep(TABLE, FORMAT);
     assertThat(List.of(neverFilled, halfStored)).noneMatch(Files::exists);
     assertThat(source.waiting(1).oldest()).hasSize(1);
   }
@@ -164,15 +166,15 @@ abstract class ArchivedContract extends SourceContract {
     append(loaded, "2\n");
     source.archive(List.of(loaded));
     append(loaded, "3\n");
-    List<DeadLetter> raised = source.sweep(TABLE);
+    List<DeadLetter> raised = source.sweep(TABLE, FORMAT);
     assertThat(raised).hasSize(1);
-    assertThat(unwatched().sweep(TABLE)).isEmpty();
+    assertThat(unwatched().sweep(TABLE, FORMAT)).isEmpty();
     assertThat(Report.read(raised.get(0).open(Report.JSON_FILE)).faults().countsByCause())
         .containsOnlyKeys("grew-after-load");
     source.replay(raised.get(0).id());
     assertThat(text(awaitOne(source))).isEqualTo("n\n2\n3\n");
     append(loaded, "4\n");
-    assertThat(text(source.sweep(TABLE).get(0).open("files/a.csv"))).isEqualTo("n\n4\n");
+    assertThat(text(source.sweep(TABLE, FORMAT).get(0).open("files/a.csv"))).isEqualTo("n\n4\n");
   }
 
   @Test
@@ -185,9 +187,9 @@ abstract class ArchivedContract extends SourceContract {
     Source source = watched("archive.retention=1d");
     Delivery delivery = awaitOne(source);
     source.archive(List.of(delivery));
-    unwatched().sweep(TABLE);
+    unwatched().sweep(TABLE, FORMAT);
     assertThat(old).as("without a retention").exists();
-    assertThat(source.sweep(TABLE)).isEmpty();
+    assertThat(source.sweep(TABLE, FORMAT)).isEmpty();
     assertThat(old.getParent().getParent()).doesNotExist();
     assertThat(fileOf(delivery)).hasContent("x");
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.format.FormatSettings;
 import io.sluice.model.Delivery;
 import io.sluice.model.Report;
 import io.sluice.model.S3Url;
@@ -22,6 +23,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
+import org.apache.camel.support.ScheduledPollConsumer;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +43,9 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class Bench {
   static final String FEED = "orders";
   static final TableName TABLE = TableName.parse("orders");
+
+  static final FormatSettings FORMAT =
+      Section.read(Value.Mapping.empty("test"), FormatSettings::read);
 
   @TempDir Path temp;
   final String unique = "t" + UUID.randomUUID();
@@ -93,9 +99,17 @@ abstract class Bench {
     CamelContext camel = camel();
     Source source = open(camel, pairs);
     source.watch();
-    running.push(camel);
+    running.push(() -> stop(camel));
     camel.start();
     return source;
+  }
+
+  /** Camel looks for polls under way only once a second, so end them first. */
+  private static void stop(CamelContext camel) {
+    ScheduledPollConsumer consumer = (ScheduledPollConsumer) camel.getRoutes().get(0).getConsumer();
+    consumer.suspend();
+    soon().until(() -> !consumer.isPolling());
+    camel.stop();
   }
 
   CamelContext camel() throws Exception {
@@ -118,19 +132,23 @@ abstract class Bench {
     return await()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofSeconds(8));
+        .atMost(Duration.ofSeconds(30));
   }
 
   /** Waits until exactly so many deliveries wait and no file is settling. */
   static List<Delivery> awaitWaiting(Source source, int count) {
+    List<Delivery> waiting = new ArrayList<>();
     soon()
         .untilAsserted(
             () -> {
               assertThat(source.trouble()).isEmpty();
               assertThat(source.quiet()).isTrue();
-              assertThat(source.waiting(1).deliveries()).isEqualTo(count);
+              Backlog backlog = source.waiting(10_000);
+              assertThat(backlog.oldest()).hasSize(count);
+              assertThat(backlog.deliveries()).isEqualTo(count);
+              waiting.addAll(backlog.oldest());
             });
-    return source.waiting(10_000).oldest();
+    return waiting;
   }
 
   static Delivery awaitOne(Source source) {

@@ -29,6 +29,10 @@ abstract class SourceContract extends Bench {
   /** Replaces a file in a dead letter's folder. */
   abstract void edit(DeadLetter letter, String file, String content) throws IOException;
 
+  int longestName() {
+    return 255;
+  }
+
   @Test
   void finishedFilesWaitInOrderUntilTheyAreArchived() throws Exception {
     for (String name : List.of("b.csv", "c.csv", "a.csv")) {
@@ -68,7 +72,7 @@ abstract class SourceContract extends Bench {
             " two  spaces .csv",
             "größe 表.csv",
             "back\\slash.csv",
-            "x".repeat(251) + ".csv",
+            "x".repeat(longestName() - 4) + ".csv",
             "${x}/{{y}} *?/é.csv");
     for (String name : names) {
       send(name, name);
@@ -108,7 +112,7 @@ abstract class SourceContract extends Bench {
   }
 
   @Test
-  void aFileThatKeepsGrowingDoesNotWait() throws Exception {
+  void aFileThatHasNotSettledDoesNotWait() throws Exception {
     send("a.csv", "1\n");
     Source source = watched("ready.settle=1h");
     soon().until(() -> source.pending() == 1);
