@@ -12,4 +12,9 @@ public final class Scratch {
     Files.createDirectories(folder);
     return Files.createTempFile(folder, "sluice-", suffix);
   }
+
+  /** Deletes a file if it can: failing to tidy up must not fail a load. */
+  public static void delete(Path file) {
+    var unused = file.toFile().delete();
+  }
 }

@@ -177,6 +177,15 @@ public record PlanSettings(
     return design;
   }
 
+  /** Whether some column loads an empty cell as empty text. */
+  boolean keepsEmptyText() {
+    boolean keeps = !values.emptyIsNull();
+    for (ColumnSettings column : columns.values()) {
+      keeps |= !column.values().emptyIsNull();
+    }
+    return keeps;
+  }
+
   /** The columns that a new table's keys name. */
   List<String> designColumns() {
     List<String> names = new ArrayList<>(primaryKey);

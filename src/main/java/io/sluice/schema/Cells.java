@@ -46,6 +46,11 @@ public final class Cells {
     return KINDS[(int) (cell >>> KIND_SHIFT)];
   }
 
+  /** Whether the cell is NULL, or an empty cell of delimited text. */
+  public static boolean isNull(long cell) {
+    return length(cell) == 0 && isOneOf(cell, Sieve.NULL_WHEN_EMPTY);
+  }
+
   /** Whether the cell's kind is in a set made of {@link ValueKind#bit}s. */
   static boolean isOneOf(long cell, int kinds) {
     return ((kinds >>> (int) (cell >>> KIND_SHIFT)) & 1) != 0;
