@@ -77,6 +77,22 @@ class DialectTest extends WarehouseCase {
   }
 
   @Test
+  void aLongLiteralIsANameOnlyInCatalogQueries() throws Exception {
+    String hash = "f".repeat(64);
+    db.run(
+        "CREATE TABLE t (has_hash VARCHAR, pg_rating INT)",
+        "INSERT INTO t VALUES ('" + hash + "', 1)");
+    assertThat(db.rows("SELECT pg_rating FROM t WHERE has_hash = '" + hash + "'"))
+        .containsExactly("1");
+  }
+
+  @Test
+  void lenAndLeftCountCharacters() throws Exception {
+    assertThat(db.rows("SELECT len('añ😀'), LEFT('añ😀b', 3), LEFT('abc'::CHAR(9), 2)"))
+        .containsExactly("3|añ😀|ab");
+  }
+
+  @Test
   void keysAreNotEnforcedEvenAfterATruncate() throws Exception {
     db.run(
         "CREATE TABLE t (a INT PRIMARY KEY, b INT UNIQUE, c INT)",
@@ -177,6 +193,7 @@ class DialectTest extends WarehouseCase {
         42704 SET lock_timeout = 1000
         42704 SET idle_in_transaction_session_timeout TO 1000
         42883 SELECT pg_advisory_lock(1)
+        42883 CREATE TABLE x AS SELECT generate_series(1, 2)
         42883 SELECT string_agg(k, ',') FROM t
         42883 INSERT INTO t (k) SELECT generate_series(1, 2)
         """;

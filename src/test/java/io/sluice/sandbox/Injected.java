@@ -2,6 +2,7 @@ package io.sluice.sandbox;
 
 import static org.awaitility.Awaitility.await;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 
@@ -12,14 +13,14 @@ public final class Injected implements AutoCloseable {
   private final CountDownLatch cleared = new CountDownLatch(1);
 
   /** Fires this many times in all. */
-  @com.google.errorprone.annotations.CanIgnoreReturnValue
+  @CanIgnoreReturnValue
   public synchronized Injected times(int count) {
     allowed = count;
     return this;
   }
 
   /** Fires until it is cleared. */
-  @com.google.errorprone.annotations.CanIgnoreReturnValue
+  @CanIgnoreReturnValue
   public Injected always() {
     return times(Integer.MAX_VALUE);
   }

@@ -3,6 +3,7 @@ package io.sluice.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -56,6 +57,16 @@ class ParquetCopyTest extends WarehouseCase {
         .containsExactly(
             "1|ñ|-1.50|1970-01-02|1969-12-31 23:59:59.999999|1970-01-02 00:00:01",
             "2||null|null|null|null");
+  }
+
+  @Test
+  void readsSnappyZstdAndGzipPagesThatPyarrowWrote() throws Exception {
+    try (InputStream in = getClass().getResourceAsStream("codecs.parquet")) {
+      put("codecs", in.readAllBytes());
+    }
+    db.run("CREATE TABLE t (a VARCHAR, b VARCHAR, c VARCHAR)", copy("t", "codecs", "PARQUET"));
+    assertThat(db.rows("SELECT len(a), len(b), len(c) FROM t"))
+        .containsExactly("50|50|50", "null|null|null", "1|1|1");
   }
 
   @Test

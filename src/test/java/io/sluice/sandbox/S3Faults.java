@@ -3,6 +3,7 @@ package io.sluice.sandbox;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.io.ByteStreams;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -188,7 +189,7 @@ public final class S3Faults implements Closeable {
       return false;
     }
     upstream.write(head.getBytes(ISO_8859_1));
-    com.google.common.io.ByteStreams.limit(in, length).transferTo(upstream);
+    ByteStreams.limit(in, length).transferTo(upstream);
     return true;
   }
 

@@ -1,8 +1,10 @@
 package io.sluice.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.BufferedReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +24,8 @@ class SandboxTest {
         Client db = new Client(sandbox)) {
       before = identity(sandbox);
       db.run("CREATE TABLE t (" + LONG_NAME + " INT)");
+      assertThatThrownBy(() -> new Client(sandbox.jdbcUrl(), sandbox.user(), "wrong"))
+          .hasMessageContaining("password authentication failed");
       Files.writeString(dir.resolve("s3/sandbox/d"), "x\n");
       assertThat(db.rows("SELECT count(*) FROM stv_slices WHERE type = 'D'")).containsExactly("2");
       assertThat(sandbox.configYaml()).doesNotContain("slices");
@@ -38,6 +42,43 @@ class SandboxTest {
           .containsExactly(LONG_NAME + "|1207");
       assertThat(Stream.of("stv_slices", "stl_load_commits", "stl_load_errors"))
           .allMatch(table -> db.outcome("SELECT * FROM " + table).startsWith("42501"));
+    }
+  }
+
+  @Test
+  void startsAgainAfterBeingKilled(@TempDir Path dir) throws Exception {
+    String java = ProcessHandle.current().info().command().orElseThrow();
+    Process killed =
+        new ProcessBuilder(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Victim.class.getName(),
+                dir.toString())
+            .redirectErrorStream(true)
+            .start();
+    try (BufferedReader output = killed.inputReader(UTF_8)) {
+      assertThat(output.lines().anyMatch("committed"::equals)).isTrue();
+    } finally {
+      killed.destroyForcibly().waitFor();
+    }
+    try (Sandbox sandbox = Sandbox.start(dir, Sandbox.Kind.PROVISIONED, 1);
+        Client db = new Client(sandbox)) {
+      assertThat(db.rows("SELECT * FROM t")).containsExactly("1");
+    }
+  }
+
+  static final class Victim {
+    private Victim() {}
+
+    public static void main(String[] args) throws Exception {
+      try (Sandbox sandbox = Sandbox.start(Path.of(args[0]), Sandbox.Kind.PROVISIONED, 1);
+          Client db = new Client(sandbox)) {
+        db.run("CREATE TABLE t AS SELECT 1 AS a");
+        System.out.println("committed");
+        Thread.sleep(60_000);
+      }
     }
   }
 

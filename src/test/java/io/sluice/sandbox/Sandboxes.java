@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.util.FileSystemUtils;
 
 /**
  * One sandbox of each kind for the whole JVM, started on first use. Tests share them, so each uses
@@ -57,7 +58,7 @@ public final class Sandboxes {
     sandbox.close();
     try {
       faults(sandbox).s3().close();
-      org.springframework.util.FileSystemUtils.deleteRecursively(dir);
+      FileSystemUtils.deleteRecursively(dir);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

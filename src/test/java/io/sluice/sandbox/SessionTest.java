@@ -1,10 +1,12 @@
 package io.sluice.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import com.github.luben.zstd.Zstd;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -179,6 +181,42 @@ class SessionTest extends WarehouseCase {
     await()
         .pollInterval(Duration.ofMillis(300))
         .until(() -> db.outcome("SELECT 1").startsWith("08"));
+  }
+
+  @Test
+  void anOutageCutsSessionsAndRefusesNewOnesUntilCleared() throws Exception {
+    Injected outage = faults.refuseConnections();
+    assertThat(faults.cutConnections()).isGreaterThanOrEqualTo(2);
+    assertThat(db.outcome("SELECT 1")).startsWith("08");
+    assertThatThrownBy(() -> rowsNow("SELECT 1")).hasCauseInstanceOf(SQLException.class);
+    outage.clear();
+    assertThat(rowsNow("SELECT 1")).containsExactly("1");
+  }
+
+  @Test
+  void aPausedStatementRunsOnceCleared() throws Exception {
+    Injected pause = faults.pause("^INSERT INTO t");
+    var insert = CompletableFuture.supplyAsync(() -> other.outcome("INSERT INTO t VALUES (1)"));
+    pause.awaitFired();
+    assertThat(db.rows("SELECT * FROM t")).isEmpty();
+    pause.clear();
+    assertThat(insert.get()).isEqualTo("accepted");
+  }
+
+  @Test
+  void aCopyCanBeCancelledWhileItStreams() throws Exception {
+    put("d", Zstd.compress("1\n".repeat(200_000).getBytes(UTF_8)));
+    Injected pause = faults.pauseDuringCopy(folder);
+    try (Statement statement = db.connection().createStatement()) {
+      var copy =
+          CompletableFuture.supplyAsync(
+              () -> catchThrowable(() -> statement.execute(copy("t", "d", "CSV ZSTD"))));
+      pause.awaitFired();
+      statement.cancel();
+      pause.clear();
+      assertThat(((SQLException) copy.get()).getSQLState()).isEqualTo("57014");
+    }
+    assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("0");
   }
 
   private List<String> rowsNow(String query, String... first) throws SQLException {

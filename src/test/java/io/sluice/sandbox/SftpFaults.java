@@ -5,6 +5,8 @@ import java.nio.file.CopyOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.session.SessionListener;
 import org.apache.sshd.common.session.helpers.AbstractSession;
 import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.session.ServerSession;
@@ -55,9 +57,9 @@ public final class SftpFaults {
   void attach(SshServer server) {
     this.server = server;
     server.addSessionListener(
-        new org.apache.sshd.common.session.SessionListener() {
+        new SessionListener() {
           @Override
-          public void sessionCreated(org.apache.sshd.common.session.Session session) {
+          public void sessionCreated(Session session) {
             newSessions
                 .fire("")
                 .ifPresent(

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.util.UUID;
+import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,8 +52,7 @@ class SftpTest {
   void admitsAKeyOnceItIsAuthorized() throws Exception {
     KeyPair pair = KeyPairGenerator.getInstance("EC").generateKeyPair();
     var pem = new ByteArrayOutputStream();
-    org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter.INSTANCE
-        .writePrivateKey(pair, "", null, pem);
+    OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(pair, "", null, pem);
     client.addIdentity("key", pem.toByteArray(), null, null);
     assertThatThrownBy(() -> connect("wrong")).hasMessageContaining("Auth");
     sandbox.authorizeSftpKey(pair.getPublic());

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.ParquetRuntimeException;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
@@ -32,7 +33,9 @@ final class ParquetRows implements Rows {
       file =
           new ParquetFileReader(
               new LocalInputFile(path),
-              ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
+              ParquetReadOptions.builder(new PlainParquetConfiguration())
+                  .withCodecFactory(new ParquetCodecs())
+                  .build());
     } catch (RuntimeException e) {
       throw SqlError.scan(15001, "File '" + path.getFileName() + "' is not valid Parquet");
     }
@@ -47,6 +50,14 @@ final class ParquetRows implements Rows {
 
   @Override
   public boolean next(@Nullable String[] values) throws IOException {
+    try {
+      return read(values);
+    } catch (ParquetRuntimeException e) {
+      throw SqlError.scan(15001, "A page cannot be read: " + e.getMessage());
+    }
+  }
+
+  private boolean read(@Nullable String[] values) throws IOException {
     if (leftInGroup == 0 && !nextGroup()) {
       return false;
     }

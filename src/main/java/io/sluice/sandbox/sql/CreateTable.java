@@ -6,18 +6,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** CREATE TABLE. Distribution and sort keys are checked, then left out. */
 final class CreateTable {
   private final Printer printer;
+  private final Consumer<List<Token>> checkQuery;
   private final Map<String, DeclaredType> columns = new HashMap<>();
   private final List<String> distKeys = new ArrayList<>();
   private final List<String> sortKeys = new ArrayList<>();
-  private String distStyle = "key";
+  private String distStyle = "";
   private boolean copiesColumns;
 
-  CreateTable(Printer printer) {
+  CreateTable(Printer printer, Consumer<List<Token>> checkQuery) {
+    this.checkQuery = checkQuery;
     this.printer = printer;
   }
 
@@ -35,7 +38,7 @@ final class CreateTable {
       if (query.isEmpty()) {
         throw in.unexpected();
       }
-      Refusals.check(query, false);
+      checkQuery.accept(query);
       sql.append(" AS ").append(printer.print(query));
     } else {
       in.expectEnd();
@@ -121,16 +124,15 @@ final class CreateTable {
         }
         default -> throw SqlError.syntax(word);
       }
-      if (word.equals("diststyle") && distStyle.equals("key")) {
-        distStyle = "stated key";
-      }
     }
   }
 
   private void checkKeys() {
     refuseIf(distKeys.size() > 1, "A table has only one DISTKEY column");
-    refuseIf(!distKeys.isEmpty() && !distStyle.endsWith("key"), "DISTKEY needs DISTSTYLE KEY");
-    refuseIf(distKeys.isEmpty() && distStyle.equals("stated key"), "DISTSTYLE KEY needs a DISTKEY");
+    refuseIf(
+        !distKeys.isEmpty() && !distStyle.isEmpty() && !distStyle.equals("key"),
+        "DISTKEY needs DISTSTYLE KEY");
+    refuseIf(distKeys.isEmpty() && distStyle.equals("key"), "DISTSTYLE KEY needs a DISTKEY");
     refuseIf(sortKeys.size() > 400, "A sort key has at most 400 columns");
     for (String key : Stream.concat(distKeys.stream(), sortKeys.stream()).toList()) {
       DeclaredType type = columns.get(key);

@@ -10,11 +10,15 @@ final class Printer {
   /** Functions that PostgreSQL has too, with other answers. */
   private static final Set<String> REPLACED =
       Words.of(
-          "char_length format_type json_serialize json_typeof len length pg_terminate_backend");
+          "char_length format_type json_serialize json_typeof left len length pg_terminate_backend");
 
   private static final Set<String> TAKE_A_DATE_PART = Words.of("dateadd datediff");
-  private static final Set<String> CATALOG_PREFIXES =
-      Set.of("pg_", "svv_", "has_", "information_schema", "regclass");
+  private static final Set<String> CATALOG =
+      Words.of(
+          """
+ has_schema_privilege has_table_privilege information_schema pg_attribute pg_catalog
+ pg_class pg_constraint pg_namespace pg_tables pg_views regclass
+ """);
 
   private final Context context;
 
@@ -24,11 +28,7 @@ final class Printer {
 
   static boolean readsCatalog(List<Token> tokens) {
     return tokens.get(0).isAny(Set.of("select", "with"))
-        && tokens.stream()
-            .anyMatch(
-                token ->
-                    token.isName()
-                        && CATALOG_PREFIXES.stream().anyMatch(token.value()::startsWith));
+        && tokens.stream().anyMatch(token -> token.isAny(CATALOG));
   }
 
   String name(String name) {

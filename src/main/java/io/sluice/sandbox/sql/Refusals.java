@@ -37,9 +37,8 @@ final class Refusals {
 
   private Refusals() {}
 
-  static void check(List<Token> statement, boolean serverless) {
-    Token verb = statement.get(0);
-    Cursor cursor = new Cursor(statement);
+  static void check(Token verb, List<Token> query, boolean serverless) {
+    Cursor cursor = new Cursor(query);
     Token before = Token.END;
     int depth = 0;
     while (!cursor.atEnd()) {

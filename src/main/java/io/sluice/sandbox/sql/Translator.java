@@ -74,8 +74,12 @@ public final class Translator {
   }
 
   private Cursor checked() {
-    Refusals.check(tokens, context.serverless());
+    check(tokens);
     return in;
+  }
+
+  private void check(List<Token> query) {
+    Refusals.check(tokens.get(0), query, context.serverless());
   }
 
   private Plan query() {
@@ -97,7 +101,7 @@ public final class Translator {
     in.accept("local");
     boolean temporary = in.accept("temp") || in.accept("temporary");
     if (in.accept("table")) {
-      return new CreateTable(printer).translate(in, temporary);
+      return new CreateTable(printer, this::check).translate(in, temporary);
     }
     in.accept("or", "replace");
     if (in.sees("view")) {

@@ -74,6 +74,9 @@ CREATE FUNCTION pg_sandbox.len(bytea) RETURNS int IMMUTABLE RETURN length($1);
 CREATE FUNCTION pg_sandbox.length(text) RETURNS int STABLE RETURN pg_sandbox.len($1);
 CREATE FUNCTION pg_sandbox.length(bytea) RETURNS int IMMUTABLE RETURN length($1);
 CREATE FUNCTION pg_sandbox.char_length(text) RETURNS int STABLE RETURN pg_sandbox.len($1);
+CREATE FUNCTION pg_sandbox.left(text, int) RETURNS text IMMUTABLE RETURN CASE
+  WHEN pg_sandbox.is_ascii($1) THEN left($1, $2)
+  ELSE array_to_string(ARRAY(SELECT (regexp_matches($1, '.[\x80-\xbf]*', 'g'))[1] LIMIT $2), '') END;
 
 CREATE FUNCTION pg_catalog.to_hex(bytea) RETURNS text IMMUTABLE RETURN encode($1, 'hex');
 CREATE FUNCTION pg_catalog.from_hex(text) RETURNS bytea IMMUTABLE RETURN decode($1, 'hex');
@@ -171,7 +174,8 @@ SELECT pid, usename, usesysid, datname, state = 'active' AS running,
   (extract(epoch FROM coalesce(xact_start, query_start)) * 1000000)::bigint AS xid,
   xact_start AT TIME ZONE 'UTC' AS txn_start, query_start AT TIME ZONE 'UTC' AS start_time,
   state_change AT TIME ZONE 'UTC' AS changed
-FROM pg_stat_activity WHERE backend_type = 'client backend' AND query_start IS NOT NULL AND pg_sandbox.sees(usename);
+FROM pg_stat_activity WHERE backend_type = 'client backend' AND query_start IS NOT NULL
+  AND usename <> 'postgres' AND pg_sandbox.sees(usename);
 
 CREATE VIEW pg_catalog.svv_transactions AS
 SELECT usename::text AS txn_owner, datname::text AS txn_db, xid, pid, txn_start, mode AS lock_mode,
