@@ -32,13 +32,15 @@ final class Pages implements PageReader {
   private static final int FIRST_LOOK = 256;
   private static final int MAX_HEADER_BYTES = 16 << 20;
 
-  /** What the library spends on each entry of a dictionary, beside its bytes. */
-  private static final int DICTIONARY_ENTRY_BYTES = 40;
+  /** What each entry of a dictionary takes beside its bytes, once it is decoded and spelled. */
+  private static final int DICTIONARY_ENTRY_BYTES = 64;
 
   private final Ranges file;
   private final ColumnMetaData chunk;
   private final long end;
   private long position;
+  private int dictionarySize;
+  private boolean usesDictionary;
 
   Pages(Ranges file, long fileBytes, ColumnMetaData chunk) {
     this.file = file;
@@ -86,6 +88,7 @@ final class Pages implements PageReader {
       return null;
     }
     DictionaryPageHeader page = header.getDictionary_page_header();
+    dictionarySize = page.getNum_values();
     return new DictionaryPage(whole(header), page.getNum_values(), encoding(page.getEncoding()));
   }
 
@@ -100,6 +103,7 @@ final class Pages implements PageReader {
       return secondVersion(header);
     }
     DataPageHeader page = header.getData_page_header();
+    usesDictionary = encoding(page.getEncoding()).usesDictionary();
     return new DataPageV1(
         whole(header),
         page.getNum_values(),
@@ -110,9 +114,19 @@ final class Pages implements PageReader {
         encoding(page.getEncoding()));
   }
 
+  int dictionarySize() {
+    return dictionarySize;
+  }
+
+  /** Whether the page that is being read holds dictionary entries' numbers in place of values. */
+  boolean usesDictionary() {
+    return usesDictionary;
+  }
+
   /** Here the levels come first, and are never compressed. */
   private DataPage secondVersion(PageHeader header) {
     DataPageHeaderV2 page = header.getData_page_header_v2();
+    usesDictionary = encoding(page.getEncoding()).usesDictionary();
     int repetitions = page.getRepetition_levels_byte_length();
     int definitions = page.getDefinition_levels_byte_length();
     int levels = repetitions + definitions;

@@ -22,20 +22,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out a Parquet file's row groups as blocks, which workers read side by side. */
 public final class ParquetReader implements RecordReader {
-  /** Values are pulled from the column readers, so nothing is ever pushed into this. */
-  private static final PrimitiveConverter NO_CONVERTER = new PrimitiveConverter() {};
-
   private final String file;
   private final FileChannel channel;
   private final long size;
@@ -228,7 +222,7 @@ public final class ParquetReader implements RecordReader {
 
     private Rows open(RowGroup group) throws IOException {
       rowsLeft = group.getNum_rows();
-      List<ColumnReader> columns = new ArrayList<>();
+      List<Leaf> columns = new ArrayList<>();
       for (ColumnDescriptor leaf : leaves) {
         Pages pages = pages(group.getColumns().get(columns.size()));
         long values = pages.getTotalValueCount();
@@ -236,9 +230,9 @@ public final class ParquetReader implements RecordReader {
           throw Footer.damaged(
               file, "a column has " + values + " values for " + rowsLeft + " rows");
         }
-        columns.add(new ColumnReaderImpl(leaf, pages, NO_CONVERTER, null));
+        columns.add(new Leaf(leaf, pages, scalars.get(columns.size())));
       }
-      return new Rows(file, fields, scalars, columns);
+      return new Rows(file, fields, columns);
     }
 
     @Override

@@ -1,25 +1,19 @@
 package io.sluice.format.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.sluice.format.Records;
 import io.sluice.format.Refusal;
-import io.sluice.format.Text;
 import io.sluice.schema.Cells;
 import io.sluice.schema.Misfit;
 import io.sluice.schema.ValueKind;
-import io.sluice.schema.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.parquet.column.ColumnReader;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the rows of one row group together from its columns. Nested values become JSON. */
@@ -29,7 +23,6 @@ final class Rows {
           .rootValueSeparator((String) null)
           .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .build();
-  private static final Text UTF8 = new Text(InputStream.nullInputStream(), UTF_8, false);
   private static final Misfit NOT_UTF8 =
       new Misfit(
           "bad-encoding",
@@ -48,21 +41,17 @@ final class Rows {
 
   private final String file;
   private final Shape[] fields;
-  private final Scalar[] scalars;
-  private final ColumnReader[] columns;
-  private final ValueText text = new ValueText();
+  private final Leaf[] columns;
   private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private final JsonGenerator json;
   private @Nullable Misfit misfit;
   private long row;
   private long rowBytes;
 
-  Rows(String file, List<Shape> fields, List<Scalar> scalars, List<ColumnReader> columns)
-      throws IOException {
+  Rows(String file, List<Shape> fields, List<Leaf> columns) throws IOException {
     this.file = file;
     this.fields = fields.toArray(Shape[]::new);
-    this.scalars = scalars.toArray(Scalar[]::new);
-    this.columns = columns.toArray(ColumnReader[]::new);
+    this.columns = columns.toArray(Leaf[]::new);
     this.json = JSON.createGenerator(written);
   }
 
@@ -80,8 +69,8 @@ final class Rows {
         byte[] value = takeJson();
         records.put(column, ValueKind.NESTED, value, 0, value.length);
       } else {
-        ValueKind kind = spell(field.firstLeaf());
-        records.put(column, kind, text.bytes(), 0, text.length());
+        Leaf value = take(field);
+        records.put(column, value.kind(), value.bytes(), 0, value.length());
       }
       if (misfit != null) {
         Cells cells = records.cells();
@@ -95,26 +84,22 @@ final class Rows {
   }
 
   private boolean skipsAbsent(Shape field) {
-    if (columns[field.firstLeaf()].getCurrentDefinitionLevel() >= field.defined()) {
+    if (columns[field.firstLeaf()].definitionLevel() >= field.defined()) {
       return false;
     }
     for (int leaf = field.firstLeaf(); leaf < field.endLeaf(); leaf++) {
-      columns[leaf].consume();
+      columns[leaf].skip();
     }
     return true;
   }
 
-  private ValueKind spell(int leaf) {
-    Scalar scalar = scalars[leaf];
-    text.clear();
-    scalar.speller().spell(columns[leaf], text);
-    columns[leaf].consume();
-    count(text.length());
-    if (!Words.isAscii(text.bytes(), 0, text.length())
-        && UTF8.firstInvalid(text.bytes(), 0, text.length()) >= 0) {
+  private Leaf take(Shape field) {
+    Leaf leaf = columns[field.firstLeaf()];
+    if (!leaf.take()) {
       misfit = NOT_UTF8;
     }
-    return scalar.kind();
+    count(leaf.length());
+    return leaf;
   }
 
   private void count(int bytes) {
@@ -148,13 +133,14 @@ final class Rows {
 
   private boolean repeats(Shape field) {
     count(1);
-    return columns[field.firstLeaf()].getCurrentRepetitionLevel() == field.repeats();
+    return columns[field.firstLeaf()].repetitionLevel() == field.repeats();
   }
 
   private void writeValue(Shape field) throws IOException {
     if (field.form() == Shape.Form.SCALAR) {
-      ValueKind kind = spell(field.firstLeaf());
-      String value = text.toString();
+      Leaf leaf = take(field);
+      ValueKind kind = leaf.kind();
+      String value = leaf.text();
       if (value.indexOf(0) >= 0 || (kind == ValueKind.NUMBER && !isFinite(value))) {
         misfit = NOT_FOR_SUPER;
       }
@@ -181,8 +167,7 @@ final class Rows {
       if (skipsAbsent(key)) {
         misfit = BAD_MAP_KEY;
       } else {
-        spell(key.firstLeaf());
-        name = text.toString();
+        name = take(key).text();
       }
       if (!keys.add(name)) {
         misfit = BAD_MAP_KEY;

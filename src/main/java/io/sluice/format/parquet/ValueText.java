@@ -1,8 +1,8 @@
 package io.sluice.format.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.sluice.schema.Words;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -58,7 +58,7 @@ final class ValueText {
   }
 
   void integer(long value) {
-    length = com.fasterxml.jackson.core.io.NumberOutput.outputLong(value, bytes, length);
+    length = NumberOutput.outputLong(value, bytes, length);
   }
 
   void date(long epochDay) {
@@ -115,10 +115,5 @@ final class ValueText {
     if (length + count + Words.SLACK > bytes.length) {
       bytes = Arrays.copyOf(bytes, 2 * (length + count + Words.SLACK));
     }
-  }
-
-  @Override
-  public String toString() {
-    return new String(bytes, 0, length, UTF_8);
   }
 }
