@@ -1,0 +1,18 @@
+package io.sluice.config;
+
+import io.sluice.staging.AwsSettings;
+import java.nio.file.Path;
+import io.sluice.settings.Section;
+import io.sluice.staging.StagingSettings;
+import io.sluice.warehouse.WarehouseSettings;
+
+/** What all feeds share: the warehouse, the staging prefix and the instance's own bounds. */
+public record Setup(WarehouseSettings warehouse, StagingSettings staging, AwsSettings aws, ServiceSettings service) {
+  static Setup read(Section root, Path directory) {
+    return new Setup(
+        WarehouseSettings.read(root.section("warehouse")),
+        StagingSettings.read(root.section("staging")),
+        AwsSettings.read(root.section("aws")),
+        ServiceSettings.read(root.section("service"), directory));
+  }
+}

@@ -1,0 +1,69 @@
+package io.sluice.flow;
+
+import io.sluice.model.Fault;
+import io.sluice.model.Faults;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Verdict;
+
+import org.apache.camel.Exchange;
+import org.apache.camel.util.ObjectHelper;
+
+/** Acts on a failed attempt by its kind. The deliveries stay where they are, for the next one. */
+public final class Failed {
+  private static final Logger LOG = LoggerFactory.getLogger(Failed.class);
+
+  private final RejectedCopies rejectedCopies;
+  private final Events events;
+
+  Failed(RejectedCopies rejectedCopies, Events events) {
+    this.rejectedCopies = rejectedCopies;
+    this.events = events;
+  }
+
+  public void sort(Exchange exchange) throws InterruptedException {
+    Throwable caught = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+    Feed feed = exchange.getProperty("feed", Feed.class);
+    Load load = exchange.getProperty(Load.PROPERTY, Load.class);
+    BatchAgain again = ObjectHelper.getException(BatchAgain.class, caught);
+    if (again != null) {
+      LOG.debug("Batching again: {}", again.getMessage());
+      return;
+    }
+    SluiceException failure = Failures.sort(caught);
+    if (failure.kind() == SluiceException.Kind.REFUSED && load != null) {
+      try {
+        blameFile(load, failure);
+        return;
+      } catch (RuntimeException e) {
+        failure = Failures.sort(e);
+      }
+    }
+    backOff(feed, failure);
+  }
+
+  /** The next batch writes the refusal to the ledger and sends the file to the dead letters. */
+  private void blameFile(Load load, SluiceException refusal) throws InterruptedException {
+    if (Failures.isRejectedCopy(refusal)) {
+      rejectedCopies.trace(load, refusal);
+      return;
+    }
+    Outcome snapshot = load.batch.outcomes(Verdict.LOADED).get(0);
+    Fault fault = Fault.ofFile(snapshot.delivery().name(), "shrinking-snapshot", String.valueOf(refusal.getMessage()), "If the table is meant to shrink so much, set overwrite.allowShrink: true");
+    load.feed.doubts().refuse(Outcome.refused(snapshot.delivery(), load.rowsCopied(), Faults.of(fault)));
+  }
+
+  private void backOff(Feed feed, SluiceException failure) {
+    feed.pace().failed(Instant.now());
+    LOG.debug("An attempt of {} failed", feed, failure);
+    if (feed.state().fail(failure)) {
+      boolean outage = failure.kind() == SluiceException.Kind.OUTAGE;
+      events.send(Event.of(outage ? Event.Type.OUTAGE : Event.Type.BLOCKED, feed, String.valueOf(failure.getMessage())));
+      if (Failures.isUnexpected(failure)) {
+        LOG.error("Please report this failure", failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package io.sluice.flow;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.sluice.model.SluiceException;
+import static java.util.Objects.requireNonNullElse;
+
+/** What an operator wants to know about a feed. Counts start at zero with each start. */
+public final class FeedState {
+  private static final int RECENT_LOADS = 20;
+
+  public enum Condition { IDLE, WAITING, LOADING, HELD, OUTAGE, BLOCKED }
+
+  /** The deliveries that were waiting at the last look. */
+  public record Waiting(long deliveries, long bytes, Optional<Instant> since) {}
+
+  private Waiting waiting = new Waiting(0, 0, Optional.empty());
+  private @Nullable Load running;
+  private @Nullable SluiceException trouble;
+  private @Nullable String heldBy;
+  private int failures;
+  private Totals totals = Totals.NONE;
+  private final Deque<LoadSummary> recent = new ArrayDeque<>();
+
+  FeedState() {}
+
+  public synchronized Condition condition() {
+    if (trouble != null) {
+      return trouble.kind() == SluiceException.Kind.OUTAGE ? Condition.OUTAGE : Condition.BLOCKED;
+    }
+    if (heldBy != null) {
+      return Condition.HELD;
+    }
+    if (running != null) {
+      return Condition.LOADING;
+    }
+    return waiting.deliveries() > 0 ? Condition.WAITING : Condition.IDLE;
+  }
+
+  /** Why the feed is held, blocked or in an outage; else empty. */
+  public synchronized String cause() {
+    return requireNonNullElse(trouble != null ? trouble.getMessage() : heldBy, "");
+  }
+
+  public synchronized Waiting waiting() {
+    return waiting;
+  }
+
+  public synchronized Optional<Progress> progress() {
+    return Optional.ofNullable(running).map(Load::progress);
+  }
+
+  public synchronized Totals totals() {
+    return totals;
+  }
+
+  /** Newest first. */
+  public synchronized List<LoadSummary> recentLoads() {
+    return List.copyOf(recent);
+  }
+
+  synchronized int failuresInARow() {
+    return failures;
+  }
+
+  synchronized void saw(Waiting now) {
+    waiting = now;
+  }
+
+  synchronized void running(@Nullable Load load) {
+    running = load;
+  }
+
+  /** Returns whether the hold is news. */
+  synchronized boolean hold(@Nullable String cause) {
+    boolean news = cause != null && heldBy == null;
+    heldBy = cause;
+    return news;
+  }
+
+  /** Returns whether this is news, and not one more retry that failed in the same way. */
+  synchronized boolean fail(SluiceException failure) {
+    boolean news = trouble == null || trouble.kind() != failure.kind();
+    trouble = failure;
+    failures++;
+    return news;
+  }
+
+  /** Returns whether there was anything to recover from. */
+  synchronized boolean recover() {
+    boolean news = trouble != null;
+    trouble = null;
+    failures = 0;
+    return news;
+  }
+
+  synchronized void finished(LoadSummary load) {
+    totals = totals.plus(load.totals());
+    recent.addFirst(load);
+    if (recent.size() > RECENT_LOADS) {
+      recent.removeLast();
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.sluice.flow;
+
+import io.sluice.warehouse.Catalog;
+import io.sluice.plan.Checked;
+import io.sluice.warehouse.CopyFormat;
+import io.sluice.model.Delivery;
+import io.sluice.config.FeedSettings;
+import java.util.Iterator;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.OptionalLong;
+import io.sluice.parts.Part;
+import io.sluice.staging.PartNames;
+import io.sluice.plan.Prepared;
+import io.sluice.model.Printable;
+import io.sluice.model.S3Url;
+import io.sluice.staging.manifests.StagedObject;
+import io.sluice.warehouse.SystemViews;
+import io.sluice.plan.Targets;
+import io.sluice.model.Verdict;
+
+/** Checks a batch against its table and hands out its parts as they are compressed. */
+public final class Parts {
+  private final Catalog catalog;
+  private final SystemViews views;
+  private final StagedFolders folders;
+
+  Parts(Catalog catalog, SystemViews views, StagedFolders folders) {
+    this.catalog = catalog;
+    this.views = views;
+    this.folders = folders;
+  }
+
+  public void describeTable(Load load) {
+    load.table = catalog.describe(load.settings().table());
+  }
+
+  public Iterator<Upload> write(Load load) {
+    load.enter(Phase.STAGE);
+    load.parts.clear();
+    Preparation preparation = load.preparation.orElseGet(() -> prepare(load));
+    load.preparation = Optional.of(preparation);
+    var pass = preparation.nextPass();
+    load.hold(pass);
+    S3Url folder = folders.open(load);
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return pass.hasNext();
+      }
+
+      @Override
+      public Upload next() {
+        Part part = pass.next();
+        S3Url url = folder.resolve(PartNames.part(part, load.settings().plan().codec()));
+        return new Upload(part.file().toFile(), new StagedObject(url, part.bytes()), OptionalLong.of(part.rows()), part.spans());
+      }
+    };
+  }
+
+  /** Takes the pass's findings, unless its parts must be written again. */
+  public void finish(Load load) {
+    load.preparation.flatMap(Preparation::result).ifPresent(prepared -> accept(load, prepared));
+  }
+
+  private Preparation prepare(Load load) {
+    FeedSettings settings = load.settings();
+    return new Preparation(
+        new Preparation.Request(
+            load.batch.undecided(),
+            settings.table(),
+            settings.tableToFit(load.table),
+            settings.plan(),
+            // Each of several COPYs is to keep every slice busy.
+            views.slices() * settings.batch().copies(),
+            load.scratch(),
+            true,
+            load.id(),
+            load.started));
+  }
+
+  private static void accept(Load load, Prepared prepared) {
+    List<Outcome> outcomes = prepared.deliveries().stream().map(Outcome::of).toList();
+    setAsideUnfinished(load, prepared);
+    if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
+      Optional<Outcome> dead = outcomes.stream().limit(outcomes.size() - 1).filter(outcome -> outcome.verdict() == Verdict.DEAD).findFirst();
+      if (dead.isPresent()) {
+        load.feed.doubts().suspect(dead.get().delivery());
+        throw new BatchAgain("later files must wait for " + dead.get().delivery().name());
+      }
+    }
+    outcomes.forEach(load.batch::decide);
+    load.batch.keepDecided();
+    if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
+      load.batch.keepFirst(load.batch.deliveries().indexOf(outcomes.get(outcomes.size() - 1).delivery()) + 1);
+    }
+    load.notes.addAll(prepared.notes());
+    load.target = Targets.of(prepared, load.table.isPresent());
+    load.format = Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
+  }
+
+  private static void setAsideUnfinished(Load load, Prepared prepared) {
+    List<Delivery> unfinished =
+        prepared.deliveries().stream()
+            .filter(checked -> checked.refused() && checked.looksUnfinished())
+            .map(Checked::delivery)
+            .filter(load.feed.source()::mayStillGrow)
+            .toList();
+    for (Delivery delivery : unfinished) {
+      LoggerFactory.getLogger(Parts.class).info("{} ends as if it were cut off, so it waits for the rest", Printable.of(delivery.name()));
+      load.feed.doubts().looksUnfinished(delivery);
+    }
+    if (!unfinished.isEmpty()) {
+      throw new BatchAgain("a file looks unfinished");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.sluice.flow;
+
+import io.sluice.warehouse.Catalog;
+import io.sluice.model.Delivery;
+import java.util.List;
+import io.sluice.model.SluiceException;
+import io.sluice.warehouse.Sql;
+import io.sluice.warehouse.Warehouse;
+
+/** Once the gate is held, makes sure that what the batch was built on is still true. */
+public final class Recheck {
+  private final Gates gates;
+  private final History history;
+  private final Catalog catalog;
+  private final Warehouse warehouse;
+
+  Recheck(Gates gates, History history, Catalog catalog, Warehouse warehouse) {
+    this.gates = gates;
+    this.history = history;
+    this.catalog = catalog;
+    this.warehouse = warehouse;
+  }
+
+  public void ledgerAndTable(Load load) {
+    gates.passed(load);
+    if (history.overtaken(load)) {
+      throw new BatchAgain("another instance was first");
+    }
+    if (load.settings().ordered()) {
+      List<String> queue = load.batch.queue();
+      if (!load.feed.source().waiting(queue.size()).oldest().stream().map(Delivery::id).toList().equals(queue)) {
+        throw new BatchAgain("an older delivery is waiting");
+      }
+    }
+    if (!catalog.describe(load.settings().table()).equals(load.table)) {
+      throw new BatchAgain("the table has changed");
+    }
+    files(load);
+  }
+
+  /** A file that was written to after it was listed may have been read only in part. */
+  public void files(Load load) {
+    List<Delivery> changed = load.feed.source().changed(load.batch.deliveries());
+    changed.forEach(load.feed.doubts()::looksUnfinished);
+    if (!changed.isEmpty()) {
+      throw SluiceException.outage(changed.get(0).name() + " changed while it was being loaded, so nothing was committed. It loads once it stands still.");
+    }
+  }
+
+  public void alterTable(Load load) {
+    for (Sql alter : load.script.alter()) {
+      warehouse.execute(alter);
+      load.notes.add(alter.toString());
+    }
+    load.enter(Phase.COPY);
+  }
+}
