@@ -149,7 +149,7 @@ public final class Config {
     }
   }
 
-  private Set<String> feedNames() {
+  public Set<String> feedNames() {
     Set<String> names = new LinkedHashSet<>(child(root, "feeds").entries().keySet());
     names.addAll(feedFiles().keySet());
     return names;

@@ -1,5 +1,7 @@
 package io.sluice.config;
 
+import io.sluice.schema.Table;
+
 import java.time.Duration;
 import io.sluice.settings.Form;
 import io.sluice.model.Mode;
@@ -87,8 +89,8 @@ public record FeedSettings(
     if (replaces() && snapshot.isEmpty()) {
       feed.refuse("snapshot", "is missing. Say whether each file or each marked group replaces the rows: snapshot: file, or snapshot: group");
     }
-    if (snapshot.isPresent() && (snapshot.get() == Snapshot.GROUP) != source.grouped()) {
-      feed.refuse("snapshot", "is group exactly when the feed has a group marker under ready");
+    if (snapshot.isPresent() && (snapshot.get() == Snapshot.GROUP) != source.ready().groupMarker().isPresent()) {
+      feed.refuse("snapshot", "must be group if the feed sets ready.groupMarker, and file if it does not");
     }
   }
 }

@@ -41,7 +41,7 @@ public final class Batches {
     Instant now = Instant.now();
     Instant due = ready.isEmpty() ? Instant.MAX : backlog.since().orElse(now).plus(settings.batch().maxWait());
     boolean full = taken.size() == settings.batch().maxFiles() || taken.size() < ready.size() || backlog.bytes() >= settings.batch().maxBytes();
-    if (!taken.isEmpty() && (full || settings.replaces() || settings.source().grouped() || feed.pace().flushing() || !now.isBefore(due))) {
+    if (!taken.isEmpty() && (full || settings.replaces() || settings.source().ready().groupMarker().isPresent() || feed.pace().flushing() || !now.isBefore(due))) {
       return new Load(feed, new Batch(backlog.oldest(), taken));
     }
     Optional<Exception> trouble = feed.source().trouble();

@@ -56,7 +56,7 @@ public final class Events {
   public void finished(Load load) {
     Feed feed = load.feed;
     load.batch.deliveries().forEach(feed.doubts()::forget);
-    List<Outcome> news = load.batch.outcomes().stream().filter(outcome -> !load.recalled || load.untold.contains(outcome.delivery().id())).toList();
+    List<Outcome> news = load.batch.outcomes().stream().filter(outcome -> !load.recalled() || load.untold.contains(outcome.delivery().id())).toList();
     uncertain.remove(load.id());
     feed.pace().succeeded();
     recovered(feed);

@@ -29,7 +29,7 @@ public final class History {
     if (!settled.isEmpty()) {
       settled.forEach((delivery, row) -> load.batch.decide(Outcome.recalled(delivery, row)));
       load.batch.letGo(delivery -> !settled.containsKey(delivery));
-      load.recalled = true;
+      settled.values().forEach(row -> load.recalledBytes.put(row.deliveryId(), row.bytes()));
       events.recalled(load, settled.values());
     } else if (load.settings().skipsResends()) {
       new Resends(load, ledger).decide(rows);

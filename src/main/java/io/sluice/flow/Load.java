@@ -1,5 +1,8 @@
 package io.sluice.flow;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import io.sluice.warehouse.Copies;
@@ -41,8 +44,10 @@ public final class Load {
   final List<String> notes = new ArrayList<>();
   final Tally tally = new Tally();
 
-  /** The ledger had settled the batch before this attempt; only the files are left to move. */
-  boolean recalled;
+  
+
+  /** Of a recalled batch, the sizes that were loaded, by delivery id. A file may have grown since. */
+  final Map<String, Long> recalledBytes = new HashMap<>();
 
   /** Of a recalled batch, the deliveries that nobody has been told of yet. */
   final Set<String> untold = new HashSet<>();
@@ -77,9 +82,7 @@ public final class Load {
     return feed.settings();
   }
 
-  public boolean recalled() {
-    return recalled;
-  }
+  /** The ledger had settled the batch before this attempt; only the files are left to move. */ public boolean recalled() { return !recalledBytes.isEmpty(); }
 
   /** Whether some deliveries are still to be checked and written to parts. */
   public boolean unstaged() {

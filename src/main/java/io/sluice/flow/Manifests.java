@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.staging.manifests.Balance;
+
 import java.util.ArrayList;
 import io.sluice.warehouse.Copies;
 import java.nio.file.Files;
@@ -44,7 +46,7 @@ public final class Manifests implements AggregationStrategy {
     }
     int copies = Math.min(objects.size(), load.settings().batch().copiesFor(StagedObject.totalBytes(objects)));
     List<Upload> manifests = new ArrayList<>();
-    for (List<StagedObject> group : Balance.cut(objects, copies)) {
+    for (List<StagedObject> group : Balance.into(copies, objects)) {
       String name = PartNames.manifest(manifests.size() + 1, copies);
       Path file = load.scratch().resolve(name);
       try (OutputStream out = Files.newOutputStream(file)) {

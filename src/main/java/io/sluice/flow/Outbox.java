@@ -17,6 +17,8 @@ public final class Outbox {
 
   /** Before the ledger, so that no refusal is on record without its reasons. */
   public void storeReports(Load load) throws IOException {
+    // An attempt that was rolled back may have left a report for what now loads whole.
+    load.feed.source().discardReports(load.batch.outcomes().stream().filter(outcome -> !outcome.needsAttention()).map(Outcome::delivery).toList());
     for (Outcome outcome : load.batch.outcomes()) {
       if (outcome.needsAttention()) {
         Map<String, Path> files = new HashMap<>(outcome.checked().filter(checked -> outcome.partial()).map(Checked::rejectedRows).orElse(Map.of()));
@@ -27,7 +29,7 @@ public final class Outbox {
   }
 
   public void archive(Load load) {
-    load.feed.source().archive(load.batch.outcomes().stream().filter(outcome -> outcome.verdict() != Verdict.DEAD).map(Outcome::delivery).toList());
+    load.feed.source().archive(load.batch.outcomes().stream().filter(outcome -> outcome.verdict() != Verdict.DEAD).map(Outcome::delivery).toList(), delivery -> load.recalledBytes.getOrDefault(delivery.id(), delivery.bytes()));
   }
 
   public void bury(Load load) {

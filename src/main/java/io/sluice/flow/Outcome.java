@@ -47,7 +47,7 @@ public record Outcome(Delivery delivery, Verdict verdict, String sha256, Optiona
 
   /** Loaded, with some rows set aside. */
   public boolean partial() {
-    return verdict == Verdict.LOADED && rows.orElse(RowCounts.NONE).rejected() > 0;
+    return verdict.isPartial(rows);
   }
 
   public boolean needsAttention() {
@@ -56,7 +56,7 @@ public record Outcome(Delivery delivery, Verdict verdict, String sha256, Optiona
 
   /** The verdict as users read it. */
   public String label() {
-    return partial() ? "partial" : Form.spelling(verdict);
+    return verdict.label(rows);
   }
 
   /** Values that were read as NULL, cut, rounded or replaced, counted by kind and column. */

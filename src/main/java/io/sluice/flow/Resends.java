@@ -102,7 +102,7 @@ final class Resends {
 
   /** A replay is a person's word that the file is to be loaded. */
   private boolean refusesChanged(Delivery delivery) {
-    return load.feed.source().kept() && delivery.attempt() == 1 && load.settings().source().refusesChangedFiles();
+    return load.feed.source().kept() && delivery.attempt() == 1 && load.settings().source().changedFiles() == SourceSettings.ChangedFiles.REFUSE;
   }
 
   private static Fault changed(Delivery delivery, LedgerRow earlier) {

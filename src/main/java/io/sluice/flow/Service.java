@@ -30,7 +30,8 @@ public final class Service implements AutoCloseable {
   private final Map<String, List<String>> brokenFeeds = new ConcurrentSkipListMap<>();
 
   /** A command starts only the routes that are called: not the sweep, nor users' own consumers. */
-  public enum Life { LONG, ONE_COMMAND }
+  public enum Life { LONG, ONE_COMMAND, 
+/** Builds every route and starts none. */ DRY }
 
   private Service(Setup setup, Life life) throws IOException {
     Scratch scratch = new Scratch(setup.service().workDirectory());
@@ -42,7 +43,7 @@ public final class Service implements AutoCloseable {
     main.configure()
         .withName("sluice")
         .withRoutesIncludePattern(RouteFiles.pattern(setup.service().routes()))
-        .withRouteFilterIncludePattern(life == Life.LONG ? null : "direct:*,seda:*,watch*")
+        .withRouteFilterIncludePattern(life == Life.ONE_COMMAND ? "direct:*,seda:*,watch*" : null).withAutoStartup(life != Life.DRY)
         .withJmxEnabled(life == Life.LONG)
         .withStreamCachingEnabled(false)
         .withAutoConfigurationLogSummary(false)

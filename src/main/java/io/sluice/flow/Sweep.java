@@ -39,7 +39,7 @@ public final class Sweep {
 
   public void sources() {
     for (Feed feed : feeds.all()) {
-      attempt("the source of " + feed, () -> feed.source().sweep().forEach(letter -> raise(feed, letter)));
+      attempt("the source of " + feed, () -> feed.source().sweep(feed.settings().table()).forEach(letter -> raise(feed, letter)));
     }
   }
 

@@ -17,13 +17,12 @@ public record Copies(List<Source> sources, CopyFormat format, CopyAccess access)
     for (Source source : sources) {
       statements.add(
           new Sql(
-              "COPY %s (%s)\nFROM %s\n%s%s\nMANIFEST %s"
+              "COPY %s (%s)\nFROM %s\n%s\nMANIFEST %s"
                   .formatted(
                       table,
                       Quoting.names(columns),
                       Quoting.literal(source.manifest().toString()),
-                      access.authorization(),
-                      access.foreignRegion().map(region -> " REGION " + Quoting.literal(region)).orElse(""),
+                      access.clauses(),
                       (format.clauses() + " " + options).strip())));
       // The driver reports no count for COPY itself.
       statements.add(new Sql("SELECT pg_last_copy_count()", new Sql.Copied(source.rows())));

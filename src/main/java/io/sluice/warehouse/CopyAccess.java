@@ -23,7 +23,9 @@ public record CopyAccess(String authorization, Optional<String> foreignRegion) {
     return new CopyAccess(authorization, warehouseRegion.filter(region -> !region.equals(bucketRegion)).map(region -> bucketRegion));
   }
 
-  private static String hidden(String secret) {
+  String clauses() { return authorization + foreignRegion.map(region -> " REGION " + Quoting.literal(region)).orElse(""); }
+
+private static String hidden(String secret) {
     return Quoting.literal(Masking.remember(secret));
   }
 

@@ -1,0 +1,87 @@
+package io.sluice.cli;
+
+import java.util.ArrayList;
+import io.sluice.config.Config;
+import io.sluice.model.Delivery;
+import io.sluice.config.FeedSettings;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.sluice.model.Printable;
+import io.sluice.model.SourceFile;
+import java.util.stream.Stream;
+import io.sluice.model.TableName;
+import static java.util.stream.Collectors.joining;
+
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options of the commands that read files. */
+final class FileOptions {
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = "The files.")
+  List<Path> files = List.of();
+
+  @Option(names = "--table", paramLabel = "TABLE", description = "The target, as table or schema.table.")
+  @Nullable String table;
+
+  @Option(names = "--feed", paramLabel = "NAME", description = "Uses this feed's settings.")
+  @Nullable String feed;
+
+  @Option(names = "--mode", paramLabel = "MODE", description = "append, upsert or overwrite.")
+  @Nullable String mode;
+
+  @Option(names = "--keys", paramLabel = "A,B", description = "The key columns of an upsert.")
+  @Nullable String keys;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Any feed setting, such as rejects.maxRows=5.")
+  Map<String, String> assignments = new LinkedHashMap<>();
+
+  boolean namesTable() {
+    return table != null || feed != null || assignments.containsKey("table");
+  }
+
+  /** With no table named, one is named after the first file. */
+  FeedSettings settings(Config config, Map<String, String> more) {
+    for (Path file : files) {
+      if (!Files.isRegularFile(file)) {
+        throw Command.usage(Printable.of(file.toString()) + (Files.exists(file) ? ": is a folder or a pipe. Name the files themselves." : ": there is no such file."));
+      }
+    }
+    Map<String, String> all = new LinkedHashMap<>(assignments);
+    all.putAll(more);
+    if (table != null || !namesTable()) {
+      all.put("table", table != null ? table : tableNamedAfter(files.get(0)));
+    }
+    if (mode != null) {
+      all.put("mode", mode);
+    }
+    if (keys != null) {
+      all.put("keys", Stream.of(keys.split(",", -1)).map(key -> "'" + key.strip().replace("'", "''") + "'").collect(joining(",", "[", "]")));
+    }
+    return config.forCommand(Optional.ofNullable(feed), all);
+  }
+
+  /** The files as {@code load} would deliver them: together if they are a snapshot. */
+  List<Delivery> deliveries(FeedSettings settings) throws IOException {
+    List<Delivery> deliveries = new ArrayList<>();
+    for (Path path : files) {
+      SourceFile file = SourceFile.local(String.valueOf(path.getFileName()), path);
+      deliveries.add(new Delivery("file-" + deliveries.size(), 1, file.name(), List.of(file)));
+    }
+    if (settings.replaces() && files.size() > 1) {
+      String name = deliveries.get(0).name() + " and " + (files.size() - 1) + " more";
+      return List.of(new Delivery("files", 1, name, deliveries.stream().map(one -> one.files().get(0)).toList()));
+    }
+    return deliveries;
+  }
+
+  private static String tableNamedAfter(Path file) {
+    String stem = String.valueOf(file.getFileName()).split("\\.", 2)[0].replaceAll("\\W+", "_");
+    return stem.isEmpty() ? "data" : stem.substring(0, Math.min(stem.length(), TableName.MAX_NAME_BYTES));
+  }
+}

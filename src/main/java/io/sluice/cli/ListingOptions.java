@@ -1,0 +1,51 @@
+package io.sluice.cli;
+
+import io.sluice.staging.Aws;
+import io.sluice.config.Config;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import io.sluice.staging.manifests.Listings;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.sluice.model.Printable;
+import io.sluice.model.S3Url;
+import io.sluice.staging.manifests.StagedObject;
+
+import picocli.CommandLine;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** The objects that {@code manifests} and {@code tune} work on. */
+final class ListingOptions {
+  @CommandLine.Parameters(paramLabel = "S3_URL", description = "The prefix of the objects.")
+  String prefix = "";
+
+  @CommandLine.Option(names = "--listing", paramLabel = "FILE", description = "Reads the output of aws s3api list-objects, or a CSV of URL and size, and does not list S3.")
+  @Nullable Path listing;
+
+  List<StagedObject> objects(Config config) throws IOException {
+    S3Url url;
+    try {
+      url = S3Url.parse(prefix);
+    } catch (IllegalArgumentException e) {
+      throw Command.usage(Printable.of(prefix) + ": " + e.getMessage());
+    }
+    List<StagedObject> objects;
+    if (listing == null) {
+      try (S3Client s3 = new Aws(config.aws()).s3()) {
+        objects = Listings.live(s3, url);
+      }
+    } else if (Files.isReadable(listing)) {
+      try (InputStream saved = Files.newInputStream(listing)) {
+        objects = Listings.saved(listing.toString(), saved, url);
+      }
+    } else {
+      throw Command.usage(listing + ": there is no such file, or it cannot be read.");
+    }
+    if (objects.isEmpty()) {
+      throw Command.usage("There is no object with data below " + url + ". Check the prefix.");
+    }
+    return objects;
+  }
+}

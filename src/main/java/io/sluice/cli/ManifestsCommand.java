@@ -1,0 +1,61 @@
+package io.sluice.cli;
+
+import java.util.ArrayList;
+import io.sluice.staging.manifests.Balance;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import io.sluice.staging.manifests.LoadAdvice;
+import io.sluice.staging.manifests.Manifest;
+import java.io.OutputStream;
+import io.sluice.staging.PartNames;
+import java.nio.file.Path;
+import io.sluice.model.Printable;
+import io.sluice.staging.manifests.StagedObject;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(name = "manifests", description = "Writes manifests of equal bytes over objects that are already in S3.")
+final class ManifestsCommand extends Command {
+  @CommandLine.Mixin ListingOptions listing = new ListingOptions();
+
+  @Option(names = "--batches", required = true, paramLabel = "N", description = "How many manifests.")
+  int count;
+
+  @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write them.")
+  Path folder = Path.of("");
+
+  @Override
+  public Integer call() throws IOException {
+    if (count < 1) {
+      throw usage("--batches must be at least 1.");
+    }
+    // Old manifests among new ones would load some objects twice.
+    if (Stream.of(requireNonNullElse(folder.toFile().list(), new String[0])).anyMatch(name -> name.matches("manifest.*\\.json"))) {
+      throw usage(folder + " holds manifests already. Remove them, or name another folder with --out.");
+    }
+    List<List<StagedObject>> batches = Balance.into(count, listing.objects(configIfAny()));
+    Files.createDirectories(folder);
+    TextTable table = new TextTable("manifest", "objects", "bytes");
+    List<Object> written = new ArrayList<>();
+    for (List<StagedObject> batch : batches) {
+      Path file = folder.resolve(PartNames.manifest(written.size() + 1, batches.size()));
+      try (OutputStream manifest = Files.newOutputStream(file)) {
+        Manifest.write(batch, manifest);
+      }
+      table.add(file, batch.size(), StagedObject.totalBytes(batch));
+      written.add(Json.object("file", file.toString(), "objects", batch.size(), "bytes", StagedObject.totalBytes(batch)));
+    }
+    List<String> advice = LoadAdvice.on(batches);
+    if (json) {
+      out().println(Json.line(Json.object("manifests", written, "warnings", advice)));
+    } else {
+      table.print(out());
+      advice.forEach(warning -> err().println(Printable.of(warning)));
+    }
+    return DONE;
+  }
+}

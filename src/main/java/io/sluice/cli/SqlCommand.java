@@ -1,0 +1,36 @@
+package io.sluice.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import io.sluice.warehouse.Warehouse;
+
+import picocli.CommandLine;
+
+@CommandLine.Command(name = "sql", description = "Runs a statement and prints its result.")
+final class SqlCommand extends Command {
+  @CommandLine.Parameters(paramLabel = "QUERY", description = "The statement.")
+  String query = "";
+
+  @Override
+  public Integer call() throws SQLException {
+    List<List<@Nullable String>> lines = new ArrayList<>();
+    try (Warehouse warehouse = new Warehouse(config().setup().warehouse(), 1)) {
+      warehouse.show(query, lines::add);
+    }
+    List<List<@Nullable String>> rows = lines.subList(1, lines.size());
+    if (json) {
+      out().println(Json.line(Json.object("columns", lines.get(0), "rows", rows)));
+    } else {
+      TextTable table = new TextTable(cells(lines.get(0)));
+      rows.forEach(row -> table.add((Object[]) cells(row)));
+      table.print(out());
+    }
+    return DONE;
+  }
+
+  private static String[] cells(List<@Nullable String> line) {
+    return line.stream().map(cell -> cell == null ? "NULL" : cell).toArray(String[]::new);
+  }
+}

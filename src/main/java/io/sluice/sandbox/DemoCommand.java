@@ -1,0 +1,99 @@
+package io.sluice.sandbox;
+
+import java.util.ArrayList;
+import java.util.concurrent.BlockingQueue;
+import io.sluice.cli.Command;
+import io.sluice.config.Config;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.sluice.cli.Json;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import io.sluice.flow.LoadResult;
+import io.sluice.cli.Logging;
+import io.sluice.cli.Outcomes;
+import java.nio.file.Path;
+import io.sluice.flow.Scratch;
+import io.sluice.flow.Service;
+import io.sluice.model.SluiceException;
+import io.sluice.cli.Stop;
+import java.util.concurrent.TimeUnit;
+import static java.util.stream.Collectors.joining;
+
+import picocli.CommandLine;
+
+/** A sandbox, the service and a few sample files, in a temporary folder. */
+@CommandLine.Command(name = "demo", description = "Starts a sandbox and the service, and loads sample files. It needs no AWS account.")
+public final class DemoCommand extends Command {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private static final String FEEDS =
+      """
+      defaults:
+        ready: { settle: 1s }
+        batch: { maxWait: 1s }
+      feeds:
+        orders:
+          from: inbox/orders
+          table: demo.orders
+          columns: { quantity: { type: BIGINT }, ordered_on: { type: DATE } }
+        customers:
+          from: inbox/customers
+          table: demo.customers
+          mode: upsert
+          keys: [customer_id]
+        yours:
+          from: inbox/yours
+          table: demo.yours
+      """;
+
+  @CommandLine.Option(names = "--once", description = "Exits after the samples.")
+  boolean once;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    err().println("Starting the sandbox: PostgreSQL, S3 and SFTP on this machine. It is not Redshift.");
+    try (Stop stop = new Stop();
+        Scratch.Folder folder = new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder();
+        Sandbox sandbox = Sandbox.start(folder.path(), Sandbox.Kind.PROVISIONED, SandboxCommand.DEFAULT_SLICES)) {
+      Path file = SandboxCommand.writeConfig(folder.path(), sandbox.configYaml() + FEEDS);
+      Path inbox = folder.path().resolve("inbox");
+      Files.createDirectories(inbox.resolve("yours"));
+      int samples = Samples.writeTo(inbox);
+      Config config = Config.read(file);
+      try (Service service = Service.start(config.setup(), Service.Life.LONG)) {
+        BlockingQueue<LoadResult> results = new LinkedBlockingQueue<>();
+        service.onLoad(results::add);
+        service.run(config.feeds(List.of()));
+        print(await(samples, results, service));
+        if (!once) {
+          Logging.forService(json);
+          err().printf("%nDrop your own file in %s%nLook at it:  bin/sluice sql --config %s \"SELECT * FROM demo.yours LIMIT 10\"%nor:          psql %s%nCtrl-C stops the demo and removes its data.%n", inbox.resolve("yours"), file, sandbox.psqlUrl());
+          stop.await();
+        }
+      }
+    }
+    return DONE;
+  }
+
+  private static List<LoadResult> await(int samples, BlockingQueue<LoadResult> results, Service service) throws InterruptedException {
+    List<LoadResult> loads = new ArrayList<>();
+    while (loads.stream().mapToInt(load -> load.outcomes().size()).sum() < samples) {
+      LoadResult load = results.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      if (load == null) {
+        throw SluiceException.blocked("The samples did not load. " + service.feeds().all().stream().map(feed -> feed.state().cause()).collect(joining(" ")).strip());
+      }
+      loads.add(load);
+    }
+    return loads;
+  }
+
+  private void print(List<LoadResult> loads) {
+    if (json) {
+      out().println(Json.line(Outcomes.json(loads)));
+    } else {
+      Outcomes.print(loads, out());
+    }
+  }
+}

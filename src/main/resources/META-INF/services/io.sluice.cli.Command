@@ -1,0 +1,2 @@
+io.sluice.sandbox.DemoCommand
+io.sluice.sandbox.SandboxCommand
