@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.plan.Preparation;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import io.sluice.warehouse.CopyAccess;

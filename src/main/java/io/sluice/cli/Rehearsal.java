@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.plan.Preparation;
+
 import io.sluice.warehouse.Copies;
 import io.sluice.warehouse.CopyAccess;
 import io.sluice.warehouse.CopyFormat;

@@ -1,5 +1,9 @@
 package io.sluice.cli;
 
+import io.sluice.source.Backlog;
+import io.sluice.source.DeadLetter;
+import io.sluice.source.Source;
+
 import java.util.ArrayList;
 import java.time.temporal.ChronoUnit;
 import io.sluice.config.Config;

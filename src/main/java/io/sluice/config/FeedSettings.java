@@ -1,5 +1,8 @@
 package io.sluice.config;
 
+import io.sluice.plan.PlanSettings;
+import io.sluice.source.SourceSettings;
+
 import io.sluice.schema.Table;
 
 import java.time.Duration;

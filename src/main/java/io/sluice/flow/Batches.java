@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.Backlog;
+
 import io.sluice.config.BatchSettings;
 import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.Source;
+
 import io.sluice.config.FeedSettings;
 
 /** A feed as it runs: its settings, its source, and what this instance remembers about it. */

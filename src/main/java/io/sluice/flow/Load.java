@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.plan.Preparation;
+
 import java.util.HashSet;
 import java.util.Set;
 

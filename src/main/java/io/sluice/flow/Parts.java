@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.plan.Preparation;
+
 import io.sluice.warehouse.Catalog;
 import io.sluice.plan.Checked;
 import io.sluice.warehouse.CopyFormat;

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.DeadLetter;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import io.sluice.config.FeedSettings;

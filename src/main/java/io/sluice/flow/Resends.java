@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.SourceSettings;
+
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import io.sluice.model.Delivery;

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.Source;
+
 import java.util.Collections;
 import java.util.concurrent.ConcurrentSkipListMap;
 import io.sluice.config.Config;

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.source.DeadLetter;
+
 import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.util.List;

@@ -1,5 +1,7 @@
 package io.sluice.staging;
 
+import io.sluice.parts.Codec;
+
 import io.sluice.parts.Part;
 
 /** The names of an attempt's objects, which sort in the order in which they are written. */
@@ -7,7 +9,7 @@ public final class PartNames {
   private PartNames() {}
 
   public static String part(Part part, Codec codec) {
-    return "part-" + padded(part.number()) + ".csv." + codec.extension();
+    return "part-" + padded(part.number()) + ".csv" + codec.extension();
   }
 
   /** {@code number} counts from 1. */

@@ -1,5 +1,7 @@
 package io.sluice.warehouse;
 
+import io.sluice.parts.Codec;
+
 /** The clauses that tell COPY what the objects hold. */
 public record CopyFormat(String clauses, boolean columnar) {
   /** The form in which Sluice writes parts. */
