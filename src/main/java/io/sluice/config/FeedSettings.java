@@ -65,12 +65,12 @@ public record FeedSettings(
 
   /** Whether each delivery replaces rows, so that it must load alone. */
   public boolean replaces() {
-    return plan.rules().mode() == Mode.OVERWRITE || !plan.rules().replaceWhere().isEmpty();
+    return plan.rules().mode() == Mode.OVERWRITE;
   }
 
   /** Whether the table depends on the order of the deliveries. */
   public boolean ordered() {
-    return replaces() || plan.rules().mode() == Mode.UPSERT || onDeadLetter == OnDeadLetter.HOLD;
+    return plan.rules().mode() != Mode.APPEND || onDeadLetter == OnDeadLetter.HOLD;
   }
 
   /** The table that the files must fit: none, if it is to be dropped and made anew. */
@@ -79,7 +79,7 @@ public record FeedSettings(
   }
 
   public boolean skipsResends() {
-    return plan.rules().mode() == Mode.APPEND && !replaces() && duplicates != Duplicates.ALLOW;
+    return plan.rules().mode() == Mode.APPEND && duplicates != Duplicates.ALLOW;
   }
 
   private void checkForWatching(Section feed, Optional<Snapshot> snapshot) {

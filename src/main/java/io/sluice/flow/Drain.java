@@ -11,13 +11,13 @@ final class Drain {
   /** A command has a person or a scheduler behind it, so it gives up on an outage soon. */
   private static final int TRIES = 3;
 
-  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final Duration PAUSE = Duration.ofMillis(10);
 
   private final ProducerTemplate routes;
+private final boolean watched;
 
-  Drain(ProducerTemplate routes) {
-    this.routes = routes;
-  }
+/** {@code watched} feeds are first given time for their files to settle, so that they share a batch. */
+Drain(ProducerTemplate routes, boolean watched) { this.routes = routes; this.watched = watched; }
 
   void untilIdle(List<Feed> feeds) throws InterruptedException {
     List<Feed> busy = new ArrayList<>(feeds);
@@ -33,8 +33,7 @@ final class Drain {
   private boolean stepEnds(Feed feed) {
     FeedState state = feed.state();
     if (state.failuresInARow() == 0) {
-      // Files that are still settling are to share the batch.
-      if (!feed.source().quiet() && feed.source().trouble().isEmpty()) {
+      if (watched && !feed.source().quiet() && feed.source().trouble().isEmpty()) {
         return false;
       }
       feed.flush();

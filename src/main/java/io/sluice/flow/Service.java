@@ -75,7 +75,7 @@ public final class Service implements AutoCloseable {
 
   /** Loads what is waiting or about to settle, and sweeps once. */
   public void runOnce(Config.Feeds feeds) throws InterruptedException {
-    new Drain(routes).untilIdle(watch(feeds));
+    new Drain(routes, true).untilIdle(watch(feeds));
     routes.sendBody("direct:sweep", "");
   }
 
@@ -83,7 +83,7 @@ public final class Service implements AutoCloseable {
   public void load(FeedSettings settings, List<Path> files) throws InterruptedException {
     Feed feed = new Feed(settings, Source.ofFiles(settings.name(), settings.source(), surroundings(), files, settings.replaces()));
     beans.feeds().add(feed);
-    new Drain(routes).untilIdle(List.of(feed));
+    new Drain(routes, false).untilIdle(List.of(feed));
   }
 
   /** Adds a feed without watching it, to look at its source. */

@@ -37,7 +37,7 @@ public final class DemoCommand extends Command {
         orders:
           from: inbox/orders
           table: demo.orders
-          columns: { quantity: { type: BIGINT }, ordered_on: { type: DATE } }
+          column: { quantity: { type: BIGINT }, ordered_on: { type: DATE } }
         customers:
           from: inbox/customers
           table: demo.customers

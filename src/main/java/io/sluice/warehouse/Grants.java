@@ -42,7 +42,7 @@ public final class Grants {
       return;
     }
     require(onSchema(table.schema(), List.of("USAGE")));
-    boolean appends = rules.mode() == Mode.APPEND && rules.replaceWhere().isEmpty();
+    boolean appends = rules.mode() == Mode.APPEND;
     require(onTable(table, appends ? List.of("INSERT") : rules.mode() == Mode.UPSERT ? List.of("SELECT", "INSERT", "UPDATE", "DELETE") : List.of("SELECT", "INSERT", "DELETE")));
   }
 
