@@ -1,9 +1,10 @@
 package io.sluice;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Compares text with a file in the project. Run with {@code -Dsluice.golden=write} to renew it. */
 public final class Golden {
@@ -15,6 +16,8 @@ public final class Golden {
       Files.createDirectories(path.getParent());
       Files.writeString(path, text);
     }
-    assertThat(text).as("%s; if the change is meant, run with -Dsluice.golden=write", file).isEqualTo(Files.readString(path));
+    assertThat(text)
+        .as("%s; if the change is meant, run with -Dsluice.golden=write", file)
+        .isEqualTo(Files.readString(path));
   }
 }

@@ -1,44 +1,49 @@
 package io.sluice.cli;
 
-import java.util.ArrayList;
-import io.sluice.warehouse.Catalog;
 import io.sluice.config.Config;
-import io.sluice.warehouse.CopyAccess;
-import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;
-import io.sluice.settings.Form;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.sluice.model.Masking;
-import io.sluice.settings.Mistakes;
-import java.util.Optional;
+import io.sluice.config.Setup;
 import io.sluice.flow.Outcome;
-import java.nio.file.Path;
-import io.sluice.plan.Prepared;
+import io.sluice.flow.Scratch;
+import io.sluice.model.Delivery;
+import io.sluice.model.Masking;
 import io.sluice.model.Printable;
 import io.sluice.model.RowCounts;
 import io.sluice.model.S3Url;
-import io.sluice.flow.Scratch;
-import io.sluice.config.Setup;
-import io.sluice.warehouse.SystemViews;
-import io.sluice.schema.Table;
 import io.sluice.model.TableName;
 import io.sluice.model.Verdict;
+import io.sluice.plan.Prepared;
+import io.sluice.schema.Table;
+import io.sluice.settings.Form;
+import io.sluice.settings.Mistakes;
+import io.sluice.warehouse.Catalog;
+import io.sluice.warehouse.CopyAccess;
+import io.sluice.warehouse.SystemViews;
 import io.sluice.warehouse.Warehouse;
 import io.sluice.warehouse.WarehouseSettings;
-
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "check", description = "Shows how files would be read, every refusal, the plan and the SQL. Changes nothing.")
+@CommandLine.Command(
+    name = "check",
+    description =
+        "Shows how files would be read, every refusal, the plan and the SQL. Changes nothing.")
 final class CheckCommand extends Command {
   @CommandLine.Mixin FileOptions options = new FileOptions();
 
-  @CommandLine.Option(names = "--offline", description = "Does not ask the warehouse: checks as for a new table.")
+  @CommandLine.Option(
+      names = "--offline",
+      description = "Does not ask the warehouse: checks as for a new table.")
   boolean offline;
 
   /** What the warehouse says, or what stands in for it. */
-  private record Ground(Optional<Table> table, int slices, S3Url staging, CopyAccess access, String remark) {}
+  private record Ground(
+      Optional<Table> table, int slices, S3Url staging, CopyAccess access, String remark) {}
 
   private record Planned(Prepared prepared, List<Outcome> outcomes, int parts, String sql) {}
 
@@ -49,7 +54,18 @@ final class CheckCommand extends Command {
     Ground ground = ground(config, settings.table());
     List<Planned> loads = plan(settings, ground);
     if (json) {
-      out().println(Json.line(Json.object("table", settings.table().toString(), "tableExists", ground.table().isPresent(), "remark", ground.remark(), "loads", loads.stream().map(CheckCommand::json).toList())));
+      out()
+          .println(
+              Json.line(
+                  Json.object(
+                      "table",
+                      settings.table().toString(),
+                      "tableExists",
+                      ground.table().isPresent(),
+                      "remark",
+                      ground.remark(),
+                      "loads",
+                      loads.stream().map(CheckCommand::json).toList())));
     } else {
       out().println(Printable.of(ground.remark()));
       loads.forEach(load -> print(load, settings, ground));
@@ -58,7 +74,10 @@ final class CheckCommand extends Command {
   }
 
   private Ground ground(Config config, TableName name) {
-    String why = offline ? "--offline is set" : !options.namesTable() ? "no table is named" : "no warehouse is configured";
+    String why =
+        offline
+            ? "--offline is set"
+            : !options.namesTable() ? "no table is named" : "no warehouse is configured";
     Setup setup = null;
     if (!offline && options.namesTable() && config.hasWarehouse()) {
       try {
@@ -68,7 +87,12 @@ final class CheckCommand extends Command {
       }
     }
     if (setup == null) {
-      return new Ground(Optional.empty(), WarehouseSettings.DEFAULT_SLICES, S3Url.parse("s3://your-bucket/sluice/"), CopyAccess.DEFAULT_ROLE, "Checked as for a new table, since " + why + ".");
+      return new Ground(
+          Optional.empty(),
+          WarehouseSettings.DEFAULT_SLICES,
+          S3Url.parse("s3://your-bucket/sluice/"),
+          CopyAccess.DEFAULT_ROLE,
+          "Checked as for a new table, since " + why + ".");
     }
     try (Warehouse warehouse = new Warehouse(setup.warehouse(), 1)) {
       Optional<Table> table = new Catalog(warehouse).describe(name);
@@ -76,24 +100,39 @@ final class CheckCommand extends Command {
           table,
           new SystemViews(warehouse, setup.warehouse().slices()).slices(),
           setup.staging().url().resolve("FEED/LOAD/"),
-          setup.warehouse().iamRole().map(CopyAccess::role).orElse(CopyAccess.keys(Masking.MASK, Masking.MASK, Optional.empty())),
-          table.isPresent() ? "Checked against the table " + name + "." : "There is no table " + name + " yet.");
+          setup
+              .warehouse()
+              .iamRole()
+              .map(CopyAccess::role)
+              .orElse(CopyAccess.keys(Masking.MASK, Masking.MASK, Optional.empty())),
+          table.isPresent()
+              ? "Checked against the table " + name + "."
+              : "There is no table " + name + " yet.");
     }
   }
 
-  /** Files with other columns take a load of their own, which meets the table as the last left it. */
+  /**
+   * Files with other columns take a load of their own, which meets the table as the last left it.
+   */
   private List<Planned> plan(FeedSettings settings, Ground ground) throws IOException {
     List<Planned> loads = new ArrayList<>();
     Optional<Table> table = ground.table();
     List<Delivery> waiting = options.deliveries(settings);
-    try (Scratch.Folder scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder()) {
+    try (Scratch.Folder scratch =
+        new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder()) {
       while (!waiting.isEmpty()) {
-        Rehearsal rehearsal = new Rehearsal(settings, waiting, table, ground.slices(), scratch.path());
+        Rehearsal rehearsal =
+            new Rehearsal(settings, waiting, table, ground.slices(), scratch.path());
         Prepared prepared;
         try (ProgressLine unused = new ProgressLine(err(), rehearsal::progress)) {
           prepared = rehearsal.preparation().checkOnly();
         }
-        loads.add(new Planned(prepared, prepared.deliveries().stream().map(Outcome::of).toList(), rehearsal.preparation().plannedParts(), rehearsal.script(prepared, ground.staging(), ground.access()).text()));
+        loads.add(
+            new Planned(
+                prepared,
+                prepared.deliveries().stream().map(Outcome::of).toList(),
+                rehearsal.preparation().plannedParts(),
+                rehearsal.script(prepared, ground.staging(), ground.access()).text()));
         table = prepared.table();
         waiting = waiting.subList(prepared.deliveries().size(), waiting.size());
       }
@@ -104,11 +143,19 @@ final class CheckCommand extends Command {
   private void print(Planned load, FeedSettings settings, Ground ground) {
     Prepared prepared = load.prepared();
     out().println();
-    prepared.deliveries().forEach(checked -> checked.layouts().forEach(layout -> out().println(Printable.of(layout))));
+    prepared
+        .deliveries()
+        .forEach(
+            checked -> checked.layouts().forEach(layout -> out().println(Printable.of(layout))));
     TextTable files = new TextTable("file", "would be", "read", "loaded", "rejected");
     for (Outcome outcome : load.outcomes()) {
       RowCounts rows = outcome.rows().orElseThrow();
-      files.add(outcome.delivery().name(), outcome.verdict() == Verdict.DEAD ? "refused" : outcome.label(), rows.read(), rows.loaded(), rows.rejected());
+      files.add(
+          outcome.delivery().name(),
+          outcome.verdict() == Verdict.DEAD ? "refused" : outcome.label(),
+          rows.read(),
+          rows.loaded(),
+          rows.rejected());
     }
     out().println();
     files.print(out());
@@ -119,7 +166,14 @@ final class CheckCommand extends Command {
       out().println();
       columns.print(out());
       prepared.notes().forEach(note -> out().println(Printable.of(note)));
-      out().printf("%nPlan: %s %d rows, from about %d %s parts for %d slices.%n%n", Form.spelling(prepared.rules().mode()), prepared.rows(), load.parts(), Form.spelling(settings.plan().codec()), ground.slices());
+      out()
+          .printf(
+              "%nPlan: %s %d rows, from about %d %s parts for %d slices.%n%n",
+              Form.spelling(prepared.rules().mode()),
+              prepared.rows(),
+              load.parts(),
+              Form.spelling(settings.plan().codec()),
+              ground.slices());
       load.sql().lines().forEach(line -> out().println(Printable.of(line)));
     }
   }
@@ -127,7 +181,10 @@ final class CheckCommand extends Command {
   private static Object json(Planned load) {
     return Json.object(
         "files", load.outcomes().stream().map(outcome -> Outcomes.json(outcome, null)).toList(),
-        "columns", load.prepared().columns().stream().map(column -> Json.object("name", column.name(), "type", column.type().sql())).toList(),
+        "columns",
+            load.prepared().columns().stream()
+                .map(column -> Json.object("name", column.name(), "type", column.type().sql()))
+                .toList(),
         "notes", load.prepared().notes(),
         "rows", load.prepared().rows(),
         "parts", load.parts(),

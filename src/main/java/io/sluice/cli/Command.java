@@ -1,18 +1,18 @@
 package io.sluice.cli;
 
-import java.util.concurrent.Callable;
-import io.sluice.config.Config;
-import java.nio.file.Files;
-import java.util.List;
-import io.sluice.settings.Mistakes;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.sluice.config.ServiceSettings;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.config.Config;
+import io.sluice.config.ServiceSettings;
+import io.sluice.settings.Mistakes;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -25,13 +25,19 @@ public abstract class Command implements Callable<Integer> {
 
   private static final String DEFAULT_CONFIG = "config/sluice.yaml";
 
-  @Option(names = "--config", paramLabel = "FILE", description = "The configuration; by default " + DEFAULT_CONFIG + ".")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The configuration; by default " + DEFAULT_CONFIG + ".")
   @Nullable Path configFile;
 
   @Option(names = "--json", description = "Prints JSON.")
   protected boolean json;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
   boolean help;
 
   @CommandLine.Spec CommandLine.Model.@Nullable CommandSpec spec;
@@ -58,6 +64,11 @@ public abstract class Command implements Callable<Integer> {
   }
 
   private Optional<Path> findConfig() {
-    return Optional.ofNullable(configFile).or(() -> Stream.of(Path.of(DEFAULT_CONFIG), ServiceSettings.home().resolve(DEFAULT_CONFIG)).filter(Files::exists).findFirst());
+    return Optional.ofNullable(configFile)
+        .or(
+            () ->
+                Stream.of(Path.of(DEFAULT_CONFIG), ServiceSettings.home().resolve(DEFAULT_CONFIG))
+                    .filter(Files::exists)
+                    .findFirst());
   }
 }

@@ -1,23 +1,23 @@
 package io.sluice.cli;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.config.Config;
-import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;
-import java.nio.file.Files;
+import io.sluice.model.Delivery;
+import io.sluice.model.Printable;
+import io.sluice.model.SourceFile;
+import io.sluice.model.TableName;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.sluice.model.Printable;
-import io.sluice.model.SourceFile;
 import java.util.stream.Stream;
-import io.sluice.model.TableName;
-import static java.util.stream.Collectors.joining;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +26,10 @@ final class FileOptions {
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "The files.")
   List<Path> files = List.of();
 
-  @Option(names = "--table", paramLabel = "TABLE", description = "The target, as table or schema.table.")
+  @Option(
+      names = "--table",
+      paramLabel = "TABLE",
+      description = "The target, as table or schema.table.")
   @Nullable String table;
 
   @Option(names = "--feed", paramLabel = "NAME", description = "Uses this feed's settings.")
@@ -38,7 +41,10 @@ final class FileOptions {
   @Option(names = "--keys", paramLabel = "A,B", description = "The key columns of an upsert.")
   @Nullable String keys;
 
-  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Any feed setting, such as rejects.maxRows=5.")
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "Any feed setting, such as rejects.maxRows=5.")
   Map<String, String> assignments = new LinkedHashMap<>();
 
   boolean namesTable() {
@@ -49,7 +55,11 @@ final class FileOptions {
   FeedSettings settings(Config config, Map<String, String> more) {
     for (Path file : files) {
       if (!Files.isRegularFile(file)) {
-        throw Command.usage(Printable.of(file.toString()) + (Files.exists(file) ? ": is a folder or a pipe. Name the files themselves." : ": there is no such file."));
+        throw Command.usage(
+            Printable.of(file.toString())
+                + (Files.exists(file)
+                    ? ": is a folder or a pipe. Name the files themselves."
+                    : ": there is no such file."));
       }
     }
     Map<String, String> all = new LinkedHashMap<>(assignments);
@@ -61,7 +71,11 @@ final class FileOptions {
       all.put("mode", mode);
     }
     if (keys != null) {
-      all.put("keys", Stream.of(keys.split(",", -1)).map(key -> "'" + key.strip().replace("'", "''") + "'").collect(joining(",", "[", "]")));
+      all.put(
+          "keys",
+          Stream.of(keys.split(",", -1))
+              .map(key -> "'" + key.strip().replace("'", "''") + "'")
+              .collect(joining(",", "[", "]")));
     }
     return config.forCommand(Optional.ofNullable(feed), all);
   }
@@ -75,13 +89,17 @@ final class FileOptions {
     }
     if (settings.replaces() && files.size() > 1) {
       String name = deliveries.get(0).name() + " and " + (files.size() - 1) + " more";
-      return List.of(new Delivery("files", 1, name, deliveries.stream().map(one -> one.files().get(0)).toList()));
+      return List.of(
+          new Delivery(
+              "files", 1, name, deliveries.stream().map(one -> one.files().get(0)).toList()));
     }
     return deliveries;
   }
 
   private static String tableNamedAfter(Path file) {
     String stem = String.valueOf(file.getFileName()).split("\\.", 2)[0].replaceAll("\\W+", "_");
-    return stem.isEmpty() ? "data" : stem.substring(0, Math.min(stem.length(), TableName.MAX_NAME_BYTES));
+    return stem.isEmpty()
+        ? "data"
+        : stem.substring(0, Math.min(stem.length(), TableName.MAX_NAME_BYTES));
   }
 }

@@ -1,18 +1,17 @@
 package io.sluice.cli;
 
-import io.sluice.staging.Aws;
 import io.sluice.config.Config;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import io.sluice.staging.manifests.Listings;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
+import io.sluice.staging.Aws;
+import io.sluice.staging.manifests.Listings;
 import io.sluice.staging.manifests.StagedObject;
-
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -21,7 +20,11 @@ final class ListingOptions {
   @CommandLine.Parameters(paramLabel = "S3_URL", description = "The prefix of the objects.")
   String prefix = "";
 
-  @CommandLine.Option(names = "--listing", paramLabel = "FILE", description = "Reads the output of aws s3api list-objects, or a CSV of URL and size, and does not list S3.")
+  @CommandLine.Option(
+      names = "--listing",
+      paramLabel = "FILE",
+      description =
+          "Reads the output of aws s3api list-objects, or a CSV of URL and size, and does not list S3.")
   @Nullable Path listing;
 
   List<StagedObject> objects(Config config) throws IOException {

@@ -2,14 +2,15 @@ package io.sluice.cli;
 
 import io.sluice.config.Config;
 import io.sluice.config.FeedSettings;
-import java.io.IOException;
-import java.util.Map;
 import io.sluice.config.Setup;
 import io.sluice.warehouse.WriteSettings;
-
+import java.io.IOException;
+import java.util.Map;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "load", description = "Loads files through the routes, and leaves them in place.")
+@CommandLine.Command(
+    name = "load",
+    description = "Loads files through the routes, and leaves them in place.")
 final class LoadCommand extends LoadingCommand {
   @CommandLine.Mixin FileOptions options = new FileOptions();
 
@@ -22,7 +23,8 @@ final class LoadCommand extends LoadingCommand {
       throw usage("Name the target with --table or --feed.");
     }
     Config config = config();
-    FeedSettings settings = options.settings(config, again ? Map.of("duplicates", "allow") : Map.of());
+    FeedSettings settings =
+        options.settings(config, again ? Map.of("duplicates", "allow") : Map.of());
     Setup setup = config.setup();
     if (settings.write().method() != WriteSettings.Method.DELETE) {
       err().println(settings.write().method().cost());

@@ -1,14 +1,14 @@
 package io.sluice.cli;
 
-import java.util.concurrent.CopyOnWriteArrayList;
+import io.sluice.config.Setup;
 import io.sluice.flow.Feed;
 import io.sluice.flow.FeedState;
+import io.sluice.flow.LoadResult;
+import io.sluice.flow.Service;
 import io.sluice.settings.Form;
 import java.io.IOException;
 import java.util.List;
-import io.sluice.flow.LoadResult;
-import io.sluice.flow.Service;
-import io.sluice.config.Setup;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A command that loads through the routes, prints what became of each file, and ends. */
 public abstract class LoadingCommand extends Command {
@@ -17,7 +17,8 @@ public abstract class LoadingCommand extends Command {
     void run(Service service) throws InterruptedException;
   }
 
-  protected final int loadAndReport(Setup setup, Work work) throws IOException, InterruptedException {
+  protected final int loadAndReport(Setup setup, Work work)
+      throws IOException, InterruptedException {
     List<LoadResult> loads = new CopyOnWriteArrayList<>();
     try (Service service = Service.start(setup, Service.Life.ONE_COMMAND)) {
       service.onLoad(loads::add);
@@ -29,7 +30,8 @@ public abstract class LoadingCommand extends Command {
       } else if (!loads.isEmpty()) {
         Outcomes.print(loads, out());
       }
-      int exitCode = Outcomes.exitCode(loads.stream().flatMap(load -> load.outcomes().stream()).toList());
+      int exitCode =
+          Outcomes.exitCode(loads.stream().flatMap(load -> load.outcomes().stream()).toList());
       for (Feed feed : service.feeds().all()) {
         exitCode = Math.max(exitCode, explainLeftovers(feed));
       }
@@ -46,7 +48,12 @@ public abstract class LoadingCommand extends Command {
     if (!state.cause().isEmpty()) {
       err().println(feed.name() + ": " + state.cause());
     } else if (state.waiting().deliveries() + feed.source().pending() > 0) {
-      err().println(feed.name() + ": " + (state.waiting().deliveries() + feed.source().pending()) + " files still wait for their marker or their end.");
+      err()
+          .println(
+              feed.name()
+                  + ": "
+                  + (state.waiting().deliveries() + feed.source().pending())
+                  + " files still wait for their marker or their end.");
     }
     return switch (state.condition()) {
       case IDLE, WAITING, LOADING -> DONE;
@@ -59,7 +66,14 @@ public abstract class LoadingCommand extends Command {
   private static String progress(Service service) {
     return service.feeds().all().stream()
         .flatMap(feed -> feed.state().progress().stream())
-        .map(load -> Form.spelling(load.phase()) + ": " + ProgressLine.of(load.bytesRead(), load.bytes()) + " read, " + load.partsStaged() + " parts staged")
+        .map(
+            load ->
+                Form.spelling(load.phase())
+                    + ": "
+                    + ProgressLine.of(load.bytesRead(), load.bytes())
+                    + " read, "
+                    + load.partsStaged()
+                    + " parts staged")
         .findFirst()
         .orElse("");
   }

@@ -1,11 +1,5 @@
 package io.sluice.cli;
 
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.sluice.model.Masking;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -17,6 +11,12 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import io.sluice.model.Masking;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sets up the log on standard error. Every line passes the mask, whoever wrote it and at whatever
@@ -25,11 +25,20 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 public final class Logging extends ContextAwareBase implements Configurator {
   private static final String LEVEL_VARIABLE = "SLUICE_LOG_LEVEL";
 
-  /** These log bytes on the wire, where a secret may be encoded or cut in two and escape the mask. */
-  private static final List<String> WIRE = List.of("org.apache.http", "org.apache.hc", "org.apache.sshd", "org.eclipse.jetty", "software.amazon.awssdk");
+  /**
+   * These log bytes on the wire, where a secret may be encoded or cut in two and escape the mask.
+   */
+  private static final List<String> WIRE =
+      List.of(
+          "org.apache.http",
+          "org.apache.hc",
+          "org.apache.sshd",
+          "org.eclipse.jetty",
+          "software.amazon.awssdk");
 
   /** These log each retry of an outage, which Sluice reports once. */
-  private static final List<String> REPEATING = List.of("com.zaxxer.hikari", "org.apache.camel.spring.spi", "org.springframework");
+  private static final List<String> REPEATING =
+      List.of("com.zaxxer.hikari", "org.apache.camel.spring.spi", "org.springframework");
 
   private static volatile boolean asJson;
 
@@ -69,20 +78,46 @@ public final class Logging extends ContextAwareBase implements Configurator {
     context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(level);
     context.getLogger("io.sluice.events").setLevel(level);
     if (System.getenv(LEVEL_VARIABLE) == null) {
-      Stream.of("org", "com", "io", "software").forEach(library -> context.getLogger(library).setLevel(Level.WARN));
+      Stream.of("org", "com", "io", "software")
+          .forEach(library -> context.getLogger(library).setLevel(Level.WARN));
       context.getLogger("io.sluice").setLevel(level);
     }
   }
 
   private static String line(ILoggingEvent event) {
     String message = Masking.apply(String.valueOf(event.getFormattedMessage()));
-    String trace = event.getThrowableProxy() == null ? "" : Masking.apply(ThrowableProxyUtil.asString(event.getThrowableProxy()));
+    String trace =
+        event.getThrowableProxy() == null
+            ? ""
+            : Masking.apply(ThrowableProxyUtil.asString(event.getThrowableProxy()));
     String time = event.getInstant().truncatedTo(ChronoUnit.MILLIS).toString();
     String feed = event.getMDCPropertyMap().get("feed");
     String load = event.getMDCPropertyMap().get("load");
     if (asJson) {
-      return Json.line(Json.object("time", time, "level", event.getLevel().toString(), "logger", event.getLoggerName(), "feed", feed, "load", load, "message", message, "trace", trace.isEmpty() ? null : trace)) + "\n";
+      return Json.line(
+              Json.object(
+                  "time",
+                  time,
+                  "level",
+                  event.getLevel().toString(),
+                  "logger",
+                  event.getLoggerName(),
+                  "feed",
+                  feed,
+                  "load",
+                  load,
+                  "message",
+                  message,
+                  "trace",
+                  trace.isEmpty() ? null : trace))
+          + "\n";
     }
-    return "%s %-5s %s%s\n%s".formatted(time, event.getLevel(), load == null ? "" : "[" + feed + " " + load + "] ", message, trace);
+    return "%s %-5s %s%s\n%s"
+        .formatted(
+            time,
+            event.getLevel(),
+            load == null ? "" : "[" + feed + " " + load + "] ",
+            message,
+            trace);
   }
 }

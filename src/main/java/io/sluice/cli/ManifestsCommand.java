@@ -1,31 +1,41 @@
 package io.sluice.cli;
 
-import java.util.ArrayList;
-import io.sluice.staging.manifests.Balance;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.sluice.staging.manifests.LoadAdvice;
-import io.sluice.staging.manifests.Manifest;
-import java.io.OutputStream;
-import io.sluice.staging.PartNames;
-import java.nio.file.Path;
-import io.sluice.model.Printable;
-import io.sluice.staging.manifests.StagedObject;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sluice.model.Printable;
+import io.sluice.staging.PartNames;
+import io.sluice.staging.manifests.Balance;
+import io.sluice.staging.manifests.LoadAdvice;
+import io.sluice.staging.manifests.Manifest;
+import io.sluice.staging.manifests.StagedObject;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(name = "manifests", description = "Writes manifests of equal bytes over objects that are already in S3.")
+@CommandLine.Command(
+    name = "manifests",
+    description = "Writes manifests of equal bytes over objects that are already in S3.")
 final class ManifestsCommand extends Command {
   @CommandLine.Mixin ListingOptions listing = new ListingOptions();
 
-  @Option(names = "--batches", required = true, paramLabel = "N", description = "How many manifests.")
+  @Option(
+      names = "--batches",
+      required = true,
+      paramLabel = "N",
+      description = "How many manifests.")
   int count;
 
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write them.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "Where to write them.")
   Path folder = Path.of("");
 
   @Override
@@ -34,8 +44,10 @@ final class ManifestsCommand extends Command {
       throw usage("--batches must be at least 1.");
     }
     // Old manifests among new ones would load some objects twice.
-    if (Stream.of(requireNonNullElse(folder.toFile().list(), new String[0])).anyMatch(name -> name.matches("manifest.*\\.json"))) {
-      throw usage(folder + " holds manifests already. Remove them, or name another folder with --out.");
+    if (Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+        .anyMatch(name -> name.matches("manifest.*\\.json"))) {
+      throw usage(
+          folder + " holds manifests already. Remove them, or name another folder with --out.");
     }
     List<List<StagedObject>> batches = Balance.into(count, listing.objects(configIfAny()));
     Files.createDirectories(folder);
@@ -47,7 +59,14 @@ final class ManifestsCommand extends Command {
         Manifest.write(batch, manifest);
       }
       table.add(file, batch.size(), StagedObject.totalBytes(batch));
-      written.add(Json.object("file", file.toString(), "objects", batch.size(), "bytes", StagedObject.totalBytes(batch)));
+      written.add(
+          Json.object(
+              "file",
+              file.toString(),
+              "objects",
+              batch.size(),
+              "bytes",
+              StagedObject.totalBytes(batch)));
     }
     List<String> advice = LoadAdvice.on(batches);
     if (json) {

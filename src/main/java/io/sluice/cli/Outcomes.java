@@ -1,21 +1,21 @@
 package io.sluice.cli;
 
-import io.sluice.plan.Checked;
-import io.sluice.settings.Form;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.sluice.flow.LoadResult;
 import io.sluice.flow.LoadSummary;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.sluice.flow.Outcome;
-import java.io.PrintWriter;
+import io.sluice.flow.Totals;
 import io.sluice.model.Printable;
 import io.sluice.model.RowCounts;
-import io.sluice.flow.Totals;
 import io.sluice.model.Verdict;
+import io.sluice.plan.Checked;
+import io.sluice.settings.Form;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Prints what became of files, in the same form for every command. */
 public final class Outcomes {
@@ -23,31 +23,58 @@ public final class Outcomes {
 
   /** The table in which the numbers add up, then all that a person would ask about it. */
   public static void print(List<LoadResult> loads, PrintWriter out) {
-    TextTable table = new TextTable("feed", "file", "outcome", "read", "loaded", "rejected", "time");
+    TextTable table =
+        new TextTable("feed", "file", "outcome", "read", "loaded", "rejected", "time");
     for (LoadResult load : loads) {
       for (Outcome outcome : load.outcomes()) {
         Optional<RowCounts> rows = outcome.rows();
-        table.add(load.summary().feed(), outcome.delivery().name(), outcome.label(), count(rows, RowCounts::read), count(rows, RowCounts::loaded), count(rows, RowCounts::rejected), TextTable.seconds(load.summary().time()));
+        table.add(
+            load.summary().feed(),
+            outcome.delivery().name(),
+            outcome.label(),
+            count(rows, RowCounts::read),
+            count(rows, RowCounts::loaded),
+            count(rows, RowCounts::rejected),
+            TextTable.seconds(load.summary().time()));
       }
     }
     table.print(out);
     for (LoadResult load : loads) {
-      load.summary().partsRead().ifPresent(read -> out.println("COPY read " + read + " of the manifest's " + load.summary().parts() + " parts into " + Printable.of(load.summary().table()) + "."));
+      load.summary()
+          .partsRead()
+          .ifPresent(
+              read ->
+                  out.println(
+                      "COPY read "
+                          + read
+                          + " of the manifest's "
+                          + load.summary().parts()
+                          + " parts into "
+                          + Printable.of(load.summary().table())
+                          + "."));
       load.summary().notes().forEach(note -> out.println(Printable.of(note)));
       for (Outcome outcome : load.outcomes()) {
         explain(outcome, out);
-        Optional.ofNullable(load.reports().get(outcome.delivery().id())).ifPresent(report -> out.println("Report: " + report));
+        Optional.ofNullable(load.reports().get(outcome.delivery().id()))
+            .ifPresent(report -> out.println("Report: " + report));
       }
     }
   }
 
   static void explain(Outcome outcome, PrintWriter out) {
     String name = Printable.of(outcome.delivery().name());
-    outcome.changes().forEach((change, count) -> out.println(name + ": " + Printable.of(change) + ": " + count));
+    outcome
+        .changes()
+        .forEach((change, count) -> out.println(name + ": " + Printable.of(change) + ": " + count));
     if (outcome.faults().count() > 0) {
       out.print(outcome.faults().text());
     } else if (outcome.verdict() == Verdict.SKIPPED) {
-      out.println("Skipped " + name + ": " + Printable.of(outcome.reason()) + ". To load it anyway, use sluice load --again.");
+      out.println(
+          "Skipped "
+              + name
+              + ": "
+              + Printable.of(outcome.reason())
+              + ". To load it anyway, use sluice load --again.");
     } else if (!outcome.reason().isEmpty()) {
       out.println(outcome.reason());
     }
@@ -90,7 +117,10 @@ public final class Outcomes {
         "partsRead", summary.partsRead().isPresent() ? summary.partsRead().getAsLong() : null,
         "millis", millis,
         "notes", summary.notes(),
-        "files", load.outcomes().stream().map(outcome -> json(outcome, load.reports().get(outcome.delivery().id()))).toList());
+        "files",
+            load.outcomes().stream()
+                .map(outcome -> json(outcome, load.reports().get(outcome.delivery().id())))
+                .toList());
   }
 
   static String count(Optional<RowCounts> rows, Function<RowCounts, Long> which) {

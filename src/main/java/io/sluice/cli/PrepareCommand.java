@@ -1,38 +1,40 @@
 package io.sluice.cli;
 
-import io.sluice.plan.Preparation;
-
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.sluice.warehouse.CopyAccess;
-import io.sluice.model.Delivery;
-import io.sluice.config.FeedSettings;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.sluice.staging.manifests.Manifest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.sluice.flow.Outcome;
-import java.io.OutputStream;
-import io.sluice.parts.Part;
-import io.sluice.staging.PartNames;
-import java.nio.file.Path;
-import io.sluice.plan.Prepared;
-import io.sluice.model.Printable;
-import io.sluice.model.S3Url;
-import io.sluice.flow.Scratch;
-import io.sluice.model.SluiceException;
-import io.sluice.staging.manifests.StagedObject;
-import io.sluice.staging.StagingSettings;
-import io.sluice.warehouse.WarehouseSettings;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sluice.config.FeedSettings;
+import io.sluice.flow.Outcome;
+import io.sluice.flow.Scratch;
+import io.sluice.model.Delivery;
+import io.sluice.model.Printable;
+import io.sluice.model.S3Url;
+import io.sluice.model.SluiceException;
+import io.sluice.parts.Part;
+import io.sluice.plan.Preparation;
+import io.sluice.plan.Prepared;
+import io.sluice.staging.PartNames;
+import io.sluice.staging.StagingSettings;
+import io.sluice.staging.manifests.Manifest;
+import io.sluice.staging.manifests.StagedObject;
+import io.sluice.warehouse.CopyAccess;
+import io.sluice.warehouse.WarehouseSettings;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-@CommandLine.Command(name = "prepare", description = "Checks files and writes their parts, manifest.json and load.sql, with no warehouse.")
+@CommandLine.Command(
+    name = "prepare",
+    description =
+        "Checks files and writes their parts, manifest.json and load.sql, with no warehouse.")
 final class PrepareCommand extends Command {
   private static final String MANIFEST = PartNames.manifest(1, 1);
   private static final String SCRIPT = "load.sql";
@@ -42,18 +44,28 @@ final class PrepareCommand extends Command {
   @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write.")
   Path folder = Path.of("");
 
-  @Option(names = "--slices", paramLabel = "N", description = "The cluster's slices; by default ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--slices",
+      paramLabel = "N",
+      description = "The cluster's slices; by default ${DEFAULT-VALUE}.")
   int slices = WarehouseSettings.DEFAULT_SLICES;
 
-  @Option(names = "--codec", paramLabel = "zstd|gzip", description = "The compression; by default zstd.")
+  @Option(
+      names = "--codec",
+      paramLabel = "zstd|gzip",
+      description = "The compression; by default zstd.")
   @Nullable String codec;
 
-  @Option(names = "--prefix", paramLabel = "S3_URL", description = "Where you will upload the folder; the manifest and the SQL name it.")
+  @Option(
+      names = "--prefix",
+      paramLabel = "S3_URL",
+      description = "Where you will upload the folder; the manifest and the SQL name it.")
   String prefix = "s3://your-bucket/sluice/";
 
   @Override
   public Integer call() throws IOException {
-    FeedSettings settings = options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
+    FeedSettings settings =
+        options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
     S3Url destination = checkedDestination();
     List<Delivery> deliveries = options.deliveries(settings);
     clearEarlierOutput();
@@ -67,7 +79,11 @@ final class PrepareCommand extends Command {
         prepared = write(rehearsal.preparation(), parts);
       }
       if (prepared.deliveries().size() < deliveries.size()) {
-        throw new SluiceException(SluiceException.Kind.REFUSED, Printable.of(deliveries.get(prepared.deliveries().size()).name()) + " has other columns than the files before it, so one COPY cannot load them all. Prepare it on its own.", null);
+        throw new SluiceException(
+            SluiceException.Kind.REFUSED,
+            Printable.of(deliveries.get(prepared.deliveries().size()).name())
+                + " has other columns than the files before it, so one COPY cannot load them all. Prepare it on its own.",
+            null);
       }
       List<StagedObject> objects = new ArrayList<>();
       for (Part part : parts) {
@@ -79,7 +95,9 @@ final class PrepareCommand extends Command {
         try (OutputStream manifest = Files.newOutputStream(folder.resolve(MANIFEST))) {
           Manifest.write(objects, manifest);
         }
-        Files.writeString(folder.resolve(SCRIPT), rehearsal.script(prepared, destination, CopyAccess.DEFAULT_ROLE).text());
+        Files.writeString(
+            folder.resolve(SCRIPT),
+            rehearsal.script(prepared, destination, CopyAccess.DEFAULT_ROLE).text());
       }
     }
     List<Outcome> outcomes = prepared.deliveries().stream().map(Outcome::of).toList();
@@ -117,9 +135,18 @@ final class PrepareCommand extends Command {
     boolean ours = Files.exists(folder.resolve(MANIFEST)) && Files.exists(folder.resolve(SCRIPT));
     String[] names = requireNonNullElse(folder.toFile().list(), new String[0]);
     for (String name : names) {
-      if (name.equals(MANIFEST) || name.equals(SCRIPT) || name.matches("part-\\d+\\.csv\\.(zst|gz)")) {
+      if (name.equals(MANIFEST)
+          || name.equals(SCRIPT)
+          || name.matches("part-\\d+\\.csv\\.(zst|gz)")) {
         Path file = folder.resolve(name);
-        if (!ours || options.files.stream().anyMatch(input -> input.toAbsolutePath().normalize().equals(file.toAbsolutePath().normalize()))) {
+        if (!ours
+            || options.files.stream()
+                .anyMatch(
+                    input ->
+                        input
+                            .toAbsolutePath()
+                            .normalize()
+                            .equals(file.toAbsolutePath().normalize()))) {
           throw usage(file + " is in the way. Name an empty folder with --out.");
         }
         Files.delete(file);
@@ -130,11 +157,40 @@ final class PrepareCommand extends Command {
   private void report(Prepared prepared, List<Outcome> outcomes, List<Part> parts) {
     long bytes = parts.stream().mapToLong(Part::bytes).sum();
     if (json) {
-      out().println(Json.line(Json.object("rows", prepared.rows(), "parts", parts.size(), "bytes", bytes, "notes", prepared.notes(), "files", outcomes.stream().map(outcome -> Outcomes.json(outcome, null)).toList())));
+      out()
+          .println(
+              Json.line(
+                  Json.object(
+                      "rows",
+                      prepared.rows(),
+                      "parts",
+                      parts.size(),
+                      "bytes",
+                      bytes,
+                      "notes",
+                      prepared.notes(),
+                      "files",
+                      outcomes.stream().map(outcome -> Outcomes.json(outcome, null)).toList())));
       return;
     }
     outcomes.forEach(outcome -> Outcomes.explain(outcome, out()));
     prepared.notes().forEach(note -> out().println(Printable.of(note)));
-    out().println(parts.isEmpty() ? "No rows to load; nothing was written." : "Wrote " + prepared.rows() + " rows in " + parts.size() + " parts (" + bytes + " bytes), " + MANIFEST + " and " + SCRIPT + " to " + folder + ".");
+    out()
+        .println(
+            parts.isEmpty()
+                ? "No rows to load; nothing was written."
+                : "Wrote "
+                    + prepared.rows()
+                    + " rows in "
+                    + parts.size()
+                    + " parts ("
+                    + bytes
+                    + " bytes), "
+                    + MANIFEST
+                    + " and "
+                    + SCRIPT
+                    + " to "
+                    + folder
+                    + ".");
   }
 }

@@ -1,12 +1,14 @@
 package io.sluice.cli;
 
-import java.util.Optional;
 import java.io.PrintWriter;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.function.Supplier;
 
-/** One line on a terminal that is rewritten while long work goes on. Elsewhere it prints nothing. */
+/**
+ * One line on a terminal that is rewritten while long work goes on. Elsewhere it prints nothing.
+ */
 final class ProgressLine implements AutoCloseable {
   private static final long MILLIS_BETWEEN = 500;
   private static final String ERASE = "\r\033[K";
@@ -18,7 +20,10 @@ final class ProgressLine implements AutoCloseable {
   ProgressLine(PrintWriter err, Supplier<String> text) {
     this.err = err;
     // The launcher looks, since Java can tell only whether input and output both are a terminal.
-    this.timer = Boolean.getBoolean("sluice.terminal") ? Optional.of(new Timer("progress", true)) : Optional.empty();
+    this.timer =
+        Boolean.getBoolean("sluice.terminal")
+            ? Optional.of(new Timer("progress", true))
+            : Optional.empty();
     timer.ifPresent(
         ticks ->
             ticks.schedule(

@@ -1,17 +1,22 @@
 package io.sluice.cli;
 
 import io.sluice.config.Config;
+import io.sluice.config.Setup;
+import io.sluice.flow.Service;
 import java.io.IOException;
 import java.util.List;
 import org.slf4j.LoggerFactory;
-import io.sluice.flow.Service;
-import io.sluice.config.Setup;
-
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "run", description = "Runs the service: watches every feed and loads what comes.")
+@CommandLine.Command(
+    name = "run",
+    description = "Runs the service: watches every feed and loads what comes.")
 final class RunCommand extends LoadingCommand {
-  @CommandLine.Option(names = "--feeds", split = ",", paramLabel = "NAME", description = "Only these feeds.")
+  @CommandLine.Option(
+      names = "--feeds",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these feeds.")
   List<String> only = List.of();
 
   @CommandLine.Option(names = "--once", description = "Loads what is waiting, then exits.")
@@ -29,9 +34,11 @@ final class RunCommand extends LoadingCommand {
       return loadAndReport(setup, service -> service.runOnce(feeds));
     }
     Logging.forService(json);
-    try (Stop stop = new Stop(); Service service = Service.start(setup, Service.Life.LONG)) {
+    try (Stop stop = new Stop();
+        Service service = Service.start(setup, Service.Life.LONG)) {
       service.run(feeds);
-      LoggerFactory.getLogger(RunCommand.class).info("Sluice is ready, with the feeds {}", service.feeds().all());
+      LoggerFactory.getLogger(RunCommand.class)
+          .info("Sluice is ready, with the feeds {}", service.feeds().all());
       stop.await();
     }
     return DONE;

@@ -1,16 +1,16 @@
 package io.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.flow.Failures;
-import java.util.List;
-import java.util.Locale;
-import org.slf4j.LoggerFactory;
+import io.sluice.model.SluiceException;
 import io.sluice.settings.Mistakes;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
 import java.util.ServiceLoader;
-import io.sluice.model.SluiceException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 
 /** The entry point. Only the command that is named is built, which keeps the start short. */
@@ -19,9 +19,23 @@ import picocli.CommandLine;
     description = "Loads files into Amazon Redshift exactly once, or says exactly why not.",
     footer = "%nExit codes: 0 done, 1 data refused, 2 usage or set-up, 3 unreachable.")
 public final class Sluice {
-  private static final List<String> COMMANDS = List.of("run", "load", "check", "prepare", "validate", "status", "replay", "manifests", "tune", "sql");
+  private static final List<String> COMMANDS =
+      List.of(
+          "run",
+          "load",
+          "check",
+          "prepare",
+          "validate",
+          "status",
+          "replay",
+          "manifests",
+          "tune",
+          "sql");
 
-  @CommandLine.Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
   boolean help;
 
   private Sluice() {}
@@ -41,7 +55,12 @@ public final class Sluice {
       ServiceLoader.load(Command.class).forEach(line::addSubcommand);
       COMMANDS.forEach(name -> line.addSubcommand(create(name)));
     }
-    int exitCode = line.setOut(out).setErr(err).setExpandAtFiles(false).setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err)).execute(arguments);
+    int exitCode =
+        line.setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err))
+            .execute(arguments);
     out.flush();
     err.flush();
     return exitCode;

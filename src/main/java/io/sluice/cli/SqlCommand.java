@@ -1,11 +1,10 @@
 package io.sluice.cli;
 
+import io.sluice.warehouse.Warehouse;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.sluice.warehouse.Warehouse;
-
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "sql", description = "Runs a statement and prints its result.")

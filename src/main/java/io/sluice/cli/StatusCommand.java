@@ -1,31 +1,36 @@
 package io.sluice.cli;
 
+import static java.util.Comparator.comparing;
+
+import io.sluice.config.Config;
+import io.sluice.config.FeedSettings;
+import io.sluice.flow.Service;
+import io.sluice.model.RowCounts;
+import io.sluice.settings.Form;
 import io.sluice.source.Backlog;
 import io.sluice.source.DeadLetter;
 import io.sluice.source.Source;
-
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import io.sluice.config.Config;
-import io.sluice.config.FeedSettings;
-import io.sluice.settings.Form;
-import java.io.IOException;
 import io.sluice.warehouse.Ledger;
 import io.sluice.warehouse.LedgerRow;
+import java.io.IOException;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.sluice.model.RowCounts;
-import io.sluice.flow.Service;
 import java.util.stream.Stream;
-import static java.util.Comparator.comparing;
-
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "status", description = "Shows the feeds, their recent loads and their dead letters.")
+@CommandLine.Command(
+    name = "status",
+    description = "Shows the feeds, their recent loads and their dead letters.")
 final class StatusCommand extends Command {
   private static final int RECENT = 10;
 
-  @CommandLine.Option(names = "--feeds", split = ",", paramLabel = "NAME", description = "Only these feeds.")
+  @CommandLine.Option(
+      names = "--feeds",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these feeds.")
   List<String> only = List.of();
 
   private record Status(FeedSettings feed, Backlog backlog, List<DeadLetter> deadLetters) {}
@@ -43,12 +48,25 @@ final class StatusCommand extends Command {
       }
       Ledger ledger = service.connections().ledger();
       if (ledger.exists()) {
-        Stream.concat(feeds.working().stream().map(FeedSettings::name), only.isEmpty() ? Stream.of(Config.COMMAND_FEED) : Stream.empty()).distinct().forEach(name -> recent.addAll(ledger.recent(name, RECENT)));
+        Stream.concat(
+                feeds.working().stream().map(FeedSettings::name),
+                only.isEmpty() ? Stream.of(Config.COMMAND_FEED) : Stream.empty())
+            .distinct()
+            .forEach(name -> recent.addAll(ledger.recent(name, RECENT)));
       }
     }
     recent.sort(comparing(LedgerRow::finished).reversed());
     if (json) {
-      out().println(Json.line(Json.object("feeds", statuses.stream().map(StatusCommand::json).toList(), "brokenFeeds", feeds.broken(), "recent", recent.stream().map(StatusCommand::json).toList())));
+      out()
+          .println(
+              Json.line(
+                  Json.object(
+                      "feeds",
+                      statuses.stream().map(StatusCommand::json).toList(),
+                      "brokenFeeds",
+                      feeds.broken(),
+                      "recent",
+                      recent.stream().map(StatusCommand::json).toList())));
     } else {
       printFeeds(statuses);
       feeds.broken().values().forEach(mistakes -> mistakes.forEach(out()::println));
@@ -60,15 +78,31 @@ final class StatusCommand extends Command {
 
   private void printFeeds(List<Status> statuses) {
     TextTable table = new TextTable("feed", "table", "mode", "claimed", "bytes", "dead letters");
-    statuses.forEach(status -> table.add(status.feed().name(), status.feed().table(), Form.spelling(status.feed().plan().rules().mode()), status.backlog().deliveries(), status.backlog().bytes(), status.deadLetters().size()));
+    statuses.forEach(
+        status ->
+            table.add(
+                status.feed().name(),
+                status.feed().table(),
+                Form.spelling(status.feed().plan().rules().mode()),
+                status.backlog().deliveries(),
+                status.backlog().bytes(),
+                status.deadLetters().size()));
     table.print(out());
   }
 
   private void printRecent(List<LedgerRow> recent) {
-    TextTable table = new TextTable("finished", "feed", "file", "outcome", "read", "loaded", "rejected");
+    TextTable table =
+        new TextTable("finished", "feed", "file", "outcome", "read", "loaded", "rejected");
     for (LedgerRow row : recent) {
       Optional<RowCounts> rows = row.rows();
-      table.add(row.finished().truncatedTo(ChronoUnit.SECONDS), row.feed(), row.name(), row.verdict().label(rows), Outcomes.count(rows, RowCounts::read), Outcomes.count(rows, RowCounts::loaded), Outcomes.count(rows, RowCounts::rejected));
+      table.add(
+          row.finished().truncatedTo(ChronoUnit.SECONDS),
+          row.feed(),
+          row.name(),
+          row.verdict().label(rows),
+          Outcomes.count(rows, RowCounts::read),
+          Outcomes.count(rows, RowCounts::loaded),
+          Outcomes.count(rows, RowCounts::rejected));
     }
     out().println();
     table.print(out());
@@ -76,7 +110,18 @@ final class StatusCommand extends Command {
 
   private void printDeadLetters(List<Status> statuses) {
     TextTable table = new TextTable("dead letter", "feed", "file", "kind", "report");
-    statuses.forEach(status -> status.deadLetters().forEach(letter -> table.add(letter.id(), status.feed().name(), letter.name(), letter.partial() ? "partial" : "refused", letter.place())));
+    statuses.forEach(
+        status ->
+            status
+                .deadLetters()
+                .forEach(
+                    letter ->
+                        table.add(
+                            letter.id(),
+                            status.feed().name(),
+                            letter.name(),
+                            letter.partial() ? "partial" : "refused",
+                            letter.place())));
     if (statuses.stream().anyMatch(status -> !status.deadLetters().isEmpty())) {
       out().println();
       table.print(out());
@@ -89,7 +134,24 @@ final class StatusCommand extends Command {
         "table", status.feed().table().toString(),
         "claimed", status.backlog().deliveries(),
         "claimedBytes", status.backlog().bytes(),
-        "deadLetters", status.deadLetters().stream().map(letter -> Json.object("id", letter.id(), "attempt", letter.attempt(), "name", letter.name(), "time", letter.time().toString(), "partial", letter.partial(), "report", letter.place())).toList());
+        "deadLetters",
+            status.deadLetters().stream()
+                .map(
+                    letter ->
+                        Json.object(
+                            "id",
+                            letter.id(),
+                            "attempt",
+                            letter.attempt(),
+                            "name",
+                            letter.name(),
+                            "time",
+                            letter.time().toString(),
+                            "partial",
+                            letter.partial(),
+                            "report",
+                            letter.place()))
+                .toList());
   }
 
   private static Object json(LedgerRow row) {

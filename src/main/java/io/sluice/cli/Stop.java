@@ -1,10 +1,12 @@
 package io.sluice.cli;
 
 import java.util.concurrent.CountDownLatch;
-import org.slf4j.LoggerFactory;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
 
-/** Turns SIGTERM and Ctrl-C into the end of a try block, and keeps the JVM until that has closed. */
+/**
+ * Turns SIGTERM and Ctrl-C into the end of a try block, and keeps the JVM until that has closed.
+ */
 public final class Stop implements AutoCloseable {
   /** Within the 30 seconds that Kubernetes allows by default. */
   private static final long SECONDS_TO_CLOSE = 28;
@@ -29,7 +31,8 @@ public final class Stop implements AutoCloseable {
     asked.countDown();
     try {
       if (!closed.await(SECONDS_TO_CLOSE, TimeUnit.SECONDS)) {
-        LoggerFactory.getLogger(Stop.class).warn("Stopping with work unfinished; the next start takes it up");
+        LoggerFactory.getLogger(Stop.class)
+            .warn("Stopping with work unfinished; the next start takes it up");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

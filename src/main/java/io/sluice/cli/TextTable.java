@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import java.io.PrintWriter;
 import io.sluice.model.Printable;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Lines up cells in columns; a column of numbers is aligned to the right. */
 public final class TextTable {
@@ -29,14 +29,20 @@ public final class TextTable {
       for (int column = 0; column < widths.length; column++) {
         String cell = rows.get(number).get(column);
         widths[column] = Math.max(widths[column], cell.length());
-        text[column] |= number > 0 && !cell.isEmpty() && !Character.isDigit(cell.charAt(0)) && cell.charAt(0) != '-';
+        text[column] |=
+            number > 0
+                && !cell.isEmpty()
+                && !Character.isDigit(cell.charAt(0))
+                && cell.charAt(0) != '-';
       }
     }
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
       for (int column = 0; column < widths.length; column++) {
         String padding = " ".repeat(widths[column] - row.get(column).length());
-        line.append(text[column] ? row.get(column) : padding).append(text[column] ? padding : row.get(column)).append("  ");
+        line.append(text[column] ? row.get(column) : padding)
+            .append(text[column] ? padding : row.get(column))
+            .append("  ");
       }
       out.println(line.toString().stripTrailing());
     }

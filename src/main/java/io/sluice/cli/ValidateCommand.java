@@ -1,23 +1,26 @@
 package io.sluice.cli;
 
-import java.util.ArrayList;
 import io.sluice.config.Config;
 import io.sluice.config.FeedSettings;
-import java.io.IOException;
-import java.util.List;
-import io.sluice.settings.Mistakes;
-import java.util.Optional;
+import io.sluice.config.Setup;
 import io.sluice.flow.Probe;
 import io.sluice.flow.Service;
-import java.util.Set;
-import io.sluice.config.Setup;
 import io.sluice.model.SluiceException;
-
+import io.sluice.settings.Mistakes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "validate", description = "Lists every mistake in the configuration and the routes.")
+@CommandLine.Command(
+    name = "validate",
+    description = "Lists every mistake in the configuration and the routes.")
 final class ValidateCommand extends Command {
-  @CommandLine.Option(names = "--connect", description = "Also tries the bucket, the role, the grants and each source.")
+  @CommandLine.Option(
+      names = "--connect",
+      description = "Also tries the bucket, the role, the grants and each source.")
   boolean connect;
 
   private final List<String> mistakes = new ArrayList<>();
@@ -34,26 +37,36 @@ final class ValidateCommand extends Command {
     List<FeedSettings> feeds = new ArrayList<>();
     if (config.isPresent()) {
       for (String name : checked(config.get()::feedNames).orElse(Set.of())) {
-        checked(() -> config.get().feeds(List.of(name))).ifPresent(read -> {
-          feeds.addAll(read.working());
-          read.broken().values().forEach(mistakes::addAll);
-        });
+        checked(() -> config.get().feeds(List.of(name)))
+            .ifPresent(
+                read -> {
+                  feeds.addAll(read.working());
+                  read.broken().values().forEach(mistakes::addAll);
+                });
       }
     }
-    Optional<Service> started = setup.isEmpty() ? Optional.empty() : checked(() -> Service.start(setup.get(), Service.Life.DRY));
+    Optional<Service> started =
+        setup.isEmpty()
+            ? Optional.empty()
+            : checked(() -> Service.start(setup.get(), Service.Life.DRY));
     if (started.isPresent()) {
       try (Service service = started.get()) {
         if (connect) {
-          findings.addAll(new Probe(service.connections()).all(feeds.stream().map(service::open).toList()));
+          findings.addAll(
+              new Probe(service.connections()).all(feeds.stream().map(service::open).toList()));
         }
       }
     }
     report(findings, feeds.size());
-    List<SluiceException> failures = findings.stream().flatMap(finding -> finding.failure().stream()).toList();
+    List<SluiceException> failures =
+        findings.stream().flatMap(finding -> finding.failure().stream()).toList();
     if (mistakes.isEmpty() && failures.isEmpty()) {
       return DONE;
     }
-    return mistakes.isEmpty() && failures.stream().anyMatch(failure -> failure.kind() == SluiceException.Kind.OUTAGE) ? UNREACHABLE : SET_UP;
+    return mistakes.isEmpty()
+            && failures.stream().anyMatch(failure -> failure.kind() == SluiceException.Kind.OUTAGE)
+        ? UNREACHABLE
+        : SET_UP;
   }
 
   private <T> Optional<T> checked(Part<T> part) throws IOException {
@@ -67,11 +80,33 @@ final class ValidateCommand extends Command {
 
   private void report(List<Probe.Finding> findings, int feeds) {
     if (json) {
-      out().println(Json.line(Json.object("mistakes", mistakes, "checks", findings.stream().map(finding -> Json.object("what", finding.what(), "failure", finding.failure().map(Throwable::getMessage).orElse(null))).toList())));
+      out()
+          .println(
+              Json.line(
+                  Json.object(
+                      "mistakes",
+                      mistakes,
+                      "checks",
+                      findings.stream()
+                          .map(
+                              finding ->
+                                  Json.object(
+                                      "what",
+                                      finding.what(),
+                                      "failure",
+                                      finding.failure().map(Throwable::getMessage).orElse(null)))
+                          .toList())));
       return;
     }
     mistakes.forEach(out()::println);
-    findings.forEach(finding -> out().println(finding.failure().map(failure -> "FAILED  " + finding.what() + ": " + failure.getMessage()).orElse("ok      " + finding.what())));
+    findings.forEach(
+        finding ->
+            out()
+                .println(
+                    finding
+                        .failure()
+                        .map(failure -> "FAILED  " + finding.what() + ": " + failure.getMessage())
+                        .orElse("ok      " + finding.what())));
     if (mistakes.isEmpty()) {
       out().println("No mistakes in the settings, the routes or the feeds (" + feeds + ").");
     }

@@ -1,17 +1,17 @@
 package io.sluice.config;
 
-import io.sluice.staging.Aws;
-import io.sluice.staging.AwsSettings;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.staging.Aws;
+import io.sluice.staging.AwsSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.secretsmanager.model.ResourceNotFoundException;
 
@@ -45,8 +45,10 @@ final class AwsSecrets {
       throw new IllegalArgumentException("the aws settings cannot come from Secrets Manager");
     }
     fetching = true;
-    try (SecretsManagerClient client = new Aws(settings.get()).client(SecretsManagerClient.builder())) {
-      return requireNonNullElse(client.getSecretValue(request -> request.secretId(name)).secretString(), "");
+    try (SecretsManagerClient client =
+        new Aws(settings.get()).client(SecretsManagerClient.builder())) {
+      return requireNonNullElse(
+          client.getSecretValue(request -> request.secretId(name)).secretString(), "");
     } catch (ResourceNotFoundException e) {
       throw new IllegalArgumentException("Secrets Manager has no secret " + name, e);
     } finally {

@@ -1,27 +1,28 @@
 package io.sluice.config;
 
-import java.util.ArrayList;
-import io.sluice.staging.AwsSettings;
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.model.Printable;
 import io.sluice.settings.Declaration;
+import io.sluice.settings.Mistakes;
+import io.sluice.settings.Section;
+import io.sluice.settings.Spelling;
+import io.sluice.settings.Value;
+import io.sluice.staging.AwsSettings;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.sluice.settings.Mistakes;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.sluice.model.Printable;
-import io.sluice.settings.Section;
 import java.util.Set;
-import io.sluice.settings.Spelling;
 import java.util.TreeMap;
-import io.sluice.settings.Value;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * A configuration file and the feeds in {@code feeds.d} beside it. Each part is checked when it is
@@ -48,12 +49,15 @@ public final class Config {
   }
 
   public static Config read(Path file) {
-    return new Config(requireNonNull(file.toAbsolutePath().normalize().getParent()), placeholders -> Yaml.read(file, placeholders));
+    return new Config(
+        requireNonNull(file.toAbsolutePath().normalize().getParent()),
+        placeholders -> Yaml.read(file, placeholders));
   }
 
   /** For commands that are run with no configuration file. */
   public static Config none() {
-    return new Config(Path.of("").toAbsolutePath(), placeholders -> Value.Mapping.empty("command line"));
+    return new Config(
+        Path.of("").toAbsolutePath(), placeholders -> Value.Mapping.empty("command line"));
   }
 
   /** Every setting that there is. */
@@ -61,7 +65,8 @@ public final class Config {
     return Section.describe(
         root -> {
           Setup.read(root, Path.of(""));
-          root.named("feeds").forEach((name, feed) -> FeedSettings.read(name, feed, Path.of(""), true));
+          root.named("feeds")
+              .forEach((name, feed) -> FeedSettings.read(name, feed, Path.of(""), true));
         });
   }
 
@@ -71,7 +76,11 @@ public final class Config {
 
   public Setup setup() {
     Map<String, Value> shared = new LinkedHashMap<>(root.entries());
-    shared.replaceAll((key, value) -> key.equals("feeds") || key.equals("defaults") ? Value.Mapping.empty(value.place()) : value);
+    shared.replaceAll(
+        (key, value) ->
+            key.equals("feeds") || key.equals("defaults")
+                ? Value.Mapping.empty(value.place())
+                : value);
     return Section.read(
         new Value.Mapping(root.place(), shared),
         section -> {
@@ -116,36 +125,53 @@ public final class Config {
     feed.ifPresent(this::requireFeed);
     Value.Mapping values = feed.map(this::feedValues).orElse(child(root, "defaults"));
     for (Map.Entry<String, String> assignment : assignments.entrySet()) {
-      values = values.overlaid(Yaml.assignment(assignment.getKey(), assignment.getValue(), placeholders));
+      values =
+          values.overlaid(
+              Yaml.assignment(assignment.getKey(), assignment.getValue(), placeholders));
     }
     return feed.isPresent()
         ? feed(feed.get(), values, false)
-        : Section.read(values, section -> FeedSettings.read(COMMAND_FEED, section, directory, false));
+        : Section.read(
+            values, section -> FeedSettings.read(COMMAND_FEED, section, directory, false));
   }
 
   private FeedSettings feed(String name, Value.Mapping values, boolean watched) {
     if (!FEED_NAME.matcher(name).matches()) {
-      throw new Mistakes(List.of(values.place() + ": a feed's name has up to 48 letters, digits, _ and -; rename " + Printable.of(name)));
+      throw new Mistakes(
+          List.of(
+              values.place()
+                  + ": a feed's name has up to 48 letters, digits, _ and -; rename "
+                  + Printable.of(name)));
     }
     Value.Mapping feeds = new Value.Mapping(values.place(), Map.of(name, values));
     return Section.read(
         new Value.Mapping(values.place(), Map.of("feeds", feeds)),
-        section -> FeedSettings.read(name, section.section("feeds").section(name), directory, watched));
+        section ->
+            FeedSettings.read(name, section.section("feeds").section(name), directory, watched));
   }
 
   private Value.Mapping feedValues(String name) {
     Path file = feedFiles().get(name);
     Value.Mapping feeds = child(root, "feeds");
     if (file != null && feeds.entries().containsKey(name)) {
-      throw new Mistakes(List.of(file + ": the feed " + name + " is in the main file too; remove one"));
+      throw new Mistakes(
+          List.of(file + ": the feed " + name + " is in the main file too; remove one"));
     }
-    return child(root, "defaults").overlaid(file == null ? child(feeds, name) : Yaml.read(file, placeholders));
+    return child(root, "defaults")
+        .overlaid(file == null ? child(feeds, name) : Yaml.read(file, placeholders));
   }
 
   private void requireFeed(String name) {
     Set<String> known = feedNames();
     if (!known.contains(name)) {
-      throw new Mistakes(List.of(root.place() + ": there is no feed " + name + Spelling.nearest(name, known).map(near -> "; did you mean \"" + near + "\"?").orElse("; known: " + known)));
+      throw new Mistakes(
+          List.of(
+              root.place()
+                  + ": there is no feed "
+                  + name
+                  + Spelling.nearest(name, known)
+                      .map(near -> "; did you mean \"" + near + "\"?")
+                      .orElse("; known: " + known)));
     }
   }
 
@@ -160,7 +186,8 @@ public final class Config {
     Path folder = directory.resolve("feeds.d");
     if (Files.isDirectory(folder)) {
       try (DirectoryStream<Path> listed = Files.newDirectoryStream(folder, "[!.]*.{yaml,yml}")) {
-        listed.forEach(file -> files.put(file.getFileName().toString().replaceFirst("\\.ya?ml$", ""), file));
+        listed.forEach(
+            file -> files.put(file.getFileName().toString().replaceFirst("\\.ya?ml$", ""), file));
       } catch (IOException e) {
         throw new Mistakes(List.of(folder + ": cannot be read: " + e));
       }
@@ -173,6 +200,7 @@ public final class Config {
     if (value instanceof Value.Mapping mapping) {
       return mapping;
     }
-    throw new Mistakes(List.of(value.place() + ": " + key + " is wrong: expected key: value pairs below it"));
+    throw new Mistakes(
+        List.of(value.place() + ": " + key + " is wrong: expected key: value pairs below it"));
   }
 }

@@ -1,12 +1,12 @@
 package io.sluice.config;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
 import io.sluice.settings.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Fills in {@code {{env:NAME}}}, {@code {{file:PATH}}} and {@code {{aws:SECRET#key}}}. */
 final class Placeholders {
@@ -22,7 +22,13 @@ final class Placeholders {
 
   Value value(String place, String text) {
     return PLACEHOLDER.matcher(text).find()
-        ? new Value.Lookup(place, () -> PLACEHOLDER.matcher(text).replaceAll(found -> Matcher.quoteReplacement(lookUp(found.group(1), found.group(2)))))
+        ? new Value.Lookup(
+            place,
+            () ->
+                PLACEHOLDER
+                    .matcher(text)
+                    .replaceAll(
+                        found -> Matcher.quoteReplacement(lookUp(found.group(1), found.group(2)))))
         : new Value.Scalar(place, text);
   }
 

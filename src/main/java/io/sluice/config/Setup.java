@@ -1,13 +1,17 @@
 package io.sluice.config;
 
-import io.sluice.staging.AwsSettings;
-import java.nio.file.Path;
 import io.sluice.settings.Section;
+import io.sluice.staging.AwsSettings;
 import io.sluice.staging.StagingSettings;
 import io.sluice.warehouse.WarehouseSettings;
+import java.nio.file.Path;
 
 /** What all feeds share: the warehouse, the staging prefix and the instance's own bounds. */
-public record Setup(WarehouseSettings warehouse, StagingSettings staging, AwsSettings aws, ServiceSettings service) {
+public record Setup(
+    WarehouseSettings warehouse,
+    StagingSettings staging,
+    AwsSettings aws,
+    ServiceSettings service) {
   static Setup read(Section root, Path directory) {
     return new Setup(
         WarehouseSettings.read(root.section("warehouse")),

@@ -1,18 +1,17 @@
 package io.sluice.config;
 
-import java.nio.file.Files;
-import java.util.function.Function;
+import io.sluice.settings.Mistakes;
+import io.sluice.settings.Value;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.sluice.settings.Mistakes;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.sluice.settings.Value;
-
+import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -24,7 +23,9 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** Turns YAML into values that know their place. Scalars stay text, so 007 and no keep their form. */
+/**
+ * Turns YAML into values that know their place. Scalars stay text, so 007 and no keep their form.
+ */
 final class Yaml {
   private static final int MAX_DEPTH = 16;
 
@@ -39,13 +40,16 @@ final class Yaml {
   static Value.Mapping read(Path file, Placeholders placeholders) {
     try (InputStream text = Files.newInputStream(file)) {
       Yaml yaml = new Yaml(file.toString(), placeholders);
-      Value root = yaml.parse(compose -> compose.composeInputStream(text)).orElse(Value.Mapping.empty(file.toString()));
+      Value root =
+          yaml.parse(compose -> compose.composeInputStream(text))
+              .orElse(Value.Mapping.empty(file.toString()));
       if (root instanceof Value.Mapping mapping) {
         return mapping;
       }
       throw mistake(root.place(), "expected key: value pairs");
     } catch (NoSuchFileException e) {
-      throw mistake(file.toString(), "there is no such file. Name the configuration with --config.");
+      throw mistake(
+          file.toString(), "there is no such file. Name the configuration with --config.");
     } catch (IOException e) {
       throw mistake(file.toString(), "cannot be read: " + e);
     }
@@ -55,7 +59,12 @@ final class Yaml {
   static Value.Mapping assignment(String name, String text, Placeholders placeholders) {
     String place = "--set";
     boolean structured = text.matches("\\[.*]|\\{[^{].*}");
-    Value value = structured ? new Yaml(place, placeholders).parse(compose -> compose.composeString(text)).orElseThrow() : placeholders.value(place, text);
+    Value value =
+        structured
+            ? new Yaml(place, placeholders)
+                .parse(compose -> compose.composeString(text))
+                .orElseThrow()
+            : placeholders.value(place, text);
     List<String> keys = List.of(name.split("\\.", -1));
     for (int last = keys.size() - 1; last > 0; last--) {
       value = new Value.Mapping(place, Map.of(keys.get(last), value));
@@ -65,7 +74,9 @@ final class Yaml {
 
   private Optional<Value> parse(Function<Compose, Optional<Node>> source) {
     try {
-      return source.apply(new Compose(LoadSettings.builder().build())).map(node -> value(node, place(node.getStartMark()), 0));
+      return source
+          .apply(new Compose(LoadSettings.builder().build()))
+          .map(node -> value(node, place(node.getStartMark()), 0));
     } catch (MarkedYamlEngineException e) {
       // The parser's own message quotes the line, which may hold a secret.
       throw mistake(place(e.getProblemMark()), "this is not YAML: " + e.getProblem());
@@ -82,7 +93,11 @@ final class Yaml {
       return placeholders.value(place, scalar.getValue());
     }
     if (node instanceof SequenceNode sequence) {
-      return new Value.Sequence(place, sequence.getValue().stream().map(item -> value(item, place(item.getStartMark()), depth + 1)).toList());
+      return new Value.Sequence(
+          place,
+          sequence.getValue().stream()
+              .map(item -> value(item, place(item.getStartMark()), depth + 1))
+              .toList());
     }
     Map<String, Value> entries = new LinkedHashMap<>();
     for (NodeTuple entry : ((MappingNode) node).getValue()) {
@@ -90,8 +105,13 @@ final class Yaml {
       if (!(entry.getKeyNode() instanceof ScalarNode key)) {
         throw mistake(keyPlace, "put quotes around a value that starts with {{");
       }
-      boolean blank = entry.getValueNode() instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
-      if (!blank && entries.put(key.getValue(), value(entry.getValueNode(), keyPlace, depth + 1)) != null) {
+      boolean blank =
+          entry.getValueNode() instanceof ScalarNode scalar
+              && scalar.isPlain()
+              && scalar.getValue().isEmpty();
+      if (!blank
+          && entries.put(key.getValue(), value(entry.getValueNode(), keyPlace, depth + 1))
+              != null) {
         throw mistake(keyPlace, key.getValue() + " is set twice; remove one");
       }
     }

@@ -2,7 +2,6 @@ package io.sluice.flow;
 
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
-
 import org.apache.camel.Exchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.slf4j.MDC;
@@ -26,13 +25,15 @@ public final class Admission {
 
   public void admit(Load load, Exchange exchange) throws InterruptedException, IOException {
     exchange.setProperty(Load.PROPERTY, load);
-    exchange.getExchangeExtension().addOnCompletion(
-        new SynchronizationAdapter() {
-          @Override
-          public void onDone(Exchange done) {
-            load.release();
-          }
-        });
+    exchange
+        .getExchangeExtension()
+        .addOnCompletion(
+            new SynchronizationAdapter() {
+              @Override
+              public void onDone(Exchange done) {
+                load.release();
+              }
+            });
     Semaphore lane = load.bytes() < SMALL_BYTES ? small : large;
     lane.acquire();
     load.hold(lane::release);

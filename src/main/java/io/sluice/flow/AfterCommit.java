@@ -1,11 +1,10 @@
 package io.sluice.flow;
 
-import org.slf4j.LoggerFactory;
-import java.util.stream.LongStream;
 import io.sluice.warehouse.Sql;
 import io.sluice.warehouse.SystemViews;
 import io.sluice.warehouse.Warehouse;
-
+import java.util.stream.LongStream;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** What follows a commit in the warehouse. The rows are in, so a failure here is only noted. */
@@ -22,13 +21,23 @@ public final class AfterCommit {
 
   public void runStatements(Load load) {
     for (Sql statement : load.script.afterCommit()) {
-      noteFailure(load, "sql.afterCommit failed", () -> new JdbcTemplate(warehouse.loads()).execute(statement.text()));
+      noteFailure(
+          load,
+          "sql.afterCommit failed",
+          () -> new JdbcTemplate(warehouse.loads()).execute(statement.text()));
     }
   }
 
   public void countPartsRead(Load load) {
     if (!load.manifests.isEmpty()) {
-      noteFailure(load, "The load history cannot be read", () -> load.partsRead = LongStream.of(views.objectsRead(folders.of(load))).filter(count -> count > 0).findAny());
+      noteFailure(
+          load,
+          "The load history cannot be read",
+          () ->
+              load.partsRead =
+                  LongStream.of(views.objectsRead(folders.of(load)))
+                      .filter(count -> count > 0)
+                      .findAny());
     }
   }
 

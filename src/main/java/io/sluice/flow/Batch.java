@@ -1,17 +1,17 @@
 package io.sluice.flow;
 
-import java.util.ArrayList;
 import io.sluice.model.Delivery;
+import io.sluice.model.Verdict;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import io.sluice.model.Verdict;
 
 /**
- * The deliveries of one load, in order, and what is decided about each. It can only shrink: what
- * it lets go of waits for the next batch.
+ * The deliveries of one load, in order, and what is decided about each. It can only shrink: what it
+ * lets go of waits for the next batch.
  */
 final class Batch {
   private final List<Delivery> listed;
@@ -33,7 +33,10 @@ final class Batch {
   }
 
   List<Outcome> outcomes() {
-    return deliveries.stream().map(delivery -> decided.get(delivery.id())).filter(Objects::nonNull).toList();
+    return deliveries.stream()
+        .map(delivery -> decided.get(delivery.id()))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   List<Outcome> outcomes(Verdict verdict) {
@@ -54,7 +57,9 @@ final class Batch {
 
   /** Ends the batch before the first delivery that is still undecided. */
   void keepDecided() {
-    keepFirst((int) deliveries.stream().takeWhile(delivery -> decided.containsKey(delivery.id())).count());
+    keepFirst(
+        (int)
+            deliveries.stream().takeWhile(delivery -> decided.containsKey(delivery.id())).count());
   }
 
   /** The ids that the source showed, up to this batch's last. */

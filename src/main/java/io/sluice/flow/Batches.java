@@ -1,20 +1,20 @@
 package io.sluice.flow;
 
-import io.sluice.source.Backlog;
+import static java.util.stream.Collectors.toSet;
 
 import io.sluice.config.BatchSettings;
-import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;
+import io.sluice.model.Delivery;
+import io.sluice.model.Verdict;
+import io.sluice.schema.Table;
+import io.sluice.source.Backlog;
+import io.sluice.warehouse.Upsert;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import io.sluice.schema.Table;
-import io.sluice.warehouse.Upsert;
-import io.sluice.model.Verdict;
-import static java.util.stream.Collectors.toSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Decides when a feed's waiting deliveries become a batch, and which of them it takes. */
 public final class Batches {
@@ -41,9 +41,20 @@ public final class Batches {
     List<Delivery> taken = fitting(ready, settings.batch());
 
     Instant now = Instant.now();
-    Instant due = ready.isEmpty() ? Instant.MAX : backlog.since().orElse(now).plus(settings.batch().maxWait());
-    boolean full = taken.size() == settings.batch().maxFiles() || taken.size() < ready.size() || backlog.bytes() >= settings.batch().maxBytes();
-    if (!taken.isEmpty() && (full || settings.replaces() || settings.source().ready().groupMarker().isPresent() || feed.pace().flushing() || !now.isBefore(due))) {
+    Instant due =
+        ready.isEmpty()
+            ? Instant.MAX
+            : backlog.since().orElse(now).plus(settings.batch().maxWait());
+    boolean full =
+        taken.size() == settings.batch().maxFiles()
+            || taken.size() < ready.size()
+            || backlog.bytes() >= settings.batch().maxBytes();
+    if (!taken.isEmpty()
+        && (full
+            || settings.replaces()
+            || settings.source().ready().groupMarker().isPresent()
+            || feed.pace().flushing()
+            || !now.isBefore(due))) {
       return new Load(feed, new Batch(backlog.oldest(), taken));
     }
     Optional<Exception> trouble = feed.source().trouble();
@@ -61,9 +72,17 @@ public final class Batches {
     Doubts doubts = load.feed.doubts();
     deliveries.forEach(delivery -> doubts.refusal(delivery).ifPresent(load.batch::decide));
     boolean holds = load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD;
-    Set<String> dead = load.batch.outcomes(Verdict.DEAD).stream().map(outcome -> outcome.delivery().id()).collect(toSet());
-    long untroubled = deliveries.stream().takeWhile(delivery -> !doubts.isSuspect(delivery) && !(holds && dead.contains(delivery.id()))).count();
-    load.batch.keepFirst(takesOneDelivery(load.settings(), load.table) ? 1 : Math.max(1, (int) untroubled));
+    Set<String> dead =
+        load.batch.outcomes(Verdict.DEAD).stream()
+            .map(outcome -> outcome.delivery().id())
+            .collect(toSet());
+    long untroubled =
+        deliveries.stream()
+            .takeWhile(
+                delivery -> !doubts.isSuspect(delivery) && !(holds && dead.contains(delivery.id())))
+            .count();
+    load.batch.keepFirst(
+        takesOneDelivery(load.settings(), load.table) ? 1 : Math.max(1, (int) untroubled));
   }
 
   private static boolean takesOneDelivery(FeedSettings settings, Optional<Table> table) {
@@ -72,8 +91,12 @@ public final class Batches {
 
   /** Where order matters, a file that may still grow keeps the later ones waiting too. */
   private static List<Delivery> finished(Feed feed, List<Delivery> waiting) {
-    Predicate<Delivery> finished = delivery -> !(feed.doubts().isUnfinished(delivery) && feed.source().mayStillGrow(delivery));
-    return (feed.settings().ordered() ? waiting.stream().takeWhile(finished) : waiting.stream().filter(finished)).toList();
+    Predicate<Delivery> finished =
+        delivery -> !(feed.doubts().isUnfinished(delivery) && feed.source().mayStillGrow(delivery));
+    return (feed.settings().ordered()
+            ? waiting.stream().takeWhile(finished)
+            : waiting.stream().filter(finished))
+        .toList();
   }
 
   private static List<Delivery> fitting(List<Delivery> ready, BatchSettings limits) {
@@ -99,7 +122,10 @@ public final class Batches {
         feed.source().deadLetters().stream()
             .filter(letter -> !letter.partial() && !waiting.contains(letter.id()))
             .findFirst()
-            .map(letter -> "Later files wait for the dead letter %s. Fix it in %s and run: sluice replay %s. To give it up, delete that folder.".formatted(letter.name(), letter.place(), letter.id()));
+            .map(
+                letter ->
+                    "Later files wait for the dead letter %s. Fix it in %s and run: sluice replay %s. To give it up, delete that folder."
+                        .formatted(letter.name(), letter.place(), letter.id()));
     if (feed.state().hold(cause.orElse(null))) {
       events.send(Event.of(Event.Type.BLOCKED, feed, cause.orElseThrow()));
     }

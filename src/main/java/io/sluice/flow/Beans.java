@@ -1,17 +1,17 @@
 package io.sluice.flow;
 
-import io.sluice.warehouse.Catalog;
 import io.sluice.config.Setup;
+import io.sluice.warehouse.Catalog;
 import io.sluice.warehouse.SystemViews;
 import io.sluice.warehouse.Warehouse;
-
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.spi.Registry;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 
 /** Makes the beans, and binds them under the names that the routes use. */
 record Beans(Feeds feeds, Events events, Lateness lateness) {
-  static Beans bind(Registry registry, ProducerTemplate routes, Connections connections, Scratch scratch) {
+  static Beans bind(
+      Registry registry, ProducerTemplate routes, Connections connections, Scratch scratch) {
     Setup setup = connections.setup();
     Warehouse warehouse = connections.warehouse();
     Catalog catalog = new Catalog(warehouse);
@@ -35,7 +35,10 @@ record Beans(Feeds feeds, Events events, Lateness lateness) {
     registry.bind("stagedFolders", folders);
     registry.bind("gates", gates);
     registry.bind("recheck", new Recheck(gates, history, catalog, warehouse));
-    registry.bind("transaction", new Transaction(routes, gates, connections.ledger(), catalog, connections::copyAccess, events));
+    registry.bind(
+        "transaction",
+        new Transaction(
+            routes, gates, connections.ledger(), catalog, connections::copyAccess, events));
     registry.bind("afterCommit", new AfterCommit(warehouse, views, folders));
     registry.bind("outbox", new Outbox());
     registry.bind("events", events);

@@ -1,10 +1,10 @@
 package io.sluice.flow;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.sluice.model.Delivery;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What a failed attempt taught about some deliveries, for the next batch to use. Losing it in a
@@ -38,7 +38,8 @@ final class Doubts {
   }
 
   Optional<Outcome> refusal(Delivery delivery) {
-    return Optional.ofNullable(refusals.get(key(delivery))).filter(refusal -> refusal.delivery().bytes() == delivery.bytes());
+    return Optional.ofNullable(refusals.get(key(delivery)))
+        .filter(refusal -> refusal.delivery().bytes() == delivery.bytes());
   }
 
   void forget(Delivery delivery) {

@@ -1,9 +1,8 @@
 package io.sluice.flow;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-
 import org.apache.camel.ProducerTemplate;
 
 /** Drives feeds through the load route until they have nothing left, for commands that then end. */
@@ -14,10 +13,16 @@ final class Drain {
   private static final Duration PAUSE = Duration.ofMillis(10);
 
   private final ProducerTemplate routes;
-private final boolean watched;
+  private final boolean watched;
 
-/** {@code watched} feeds are first given time for their files to settle, so that they share a batch. */
-Drain(ProducerTemplate routes, boolean watched) { this.routes = routes; this.watched = watched; }
+  /**
+   * {@code watched} feeds are first given time for their files to settle, so that they share a
+   * batch.
+   */
+  Drain(ProducerTemplate routes, boolean watched) {
+    this.routes = routes;
+    this.watched = watched;
+  }
 
   void untilIdle(List<Feed> feeds) throws InterruptedException {
     List<Feed> busy = new ArrayList<>(feeds);

@@ -1,10 +1,10 @@
 package io.sluice.flow;
 
+import io.sluice.model.Masking;
+import io.sluice.model.Printable;
 import io.sluice.settings.Form;
 import java.time.Instant;
 import java.util.Map;
-import io.sluice.model.Masking;
-import io.sluice.model.Printable;
 import java.util.stream.Stream;
 
 /**
@@ -13,8 +13,23 @@ import java.util.stream.Stream;
  * @param time in ISO 8601
  * @param details depend on the type
  */
-public record Event(String type, String time, String feed, String table, String message, Map<String, Object> details) {
-  public enum Type { LOADED, SKIPPED, PARTIAL, DEAD_LETTERED, BLOCKED, OUTAGE, RECOVERED, LATE }
+public record Event(
+    String type,
+    String time,
+    String feed,
+    String table,
+    String message,
+    Map<String, Object> details) {
+  public enum Type {
+    LOADED,
+    SKIPPED,
+    PARTIAL,
+    DEAD_LETTERED,
+    BLOCKED,
+    OUTAGE,
+    RECOVERED,
+    LATE
+  }
 
   static Event of(Type type, Feed feed, String message) {
     return of(type, feed, message, Map.of());
@@ -24,11 +39,20 @@ public record Event(String type, String time, String feed, String table, String 
     return of(type, feed.name(), feed.settings().table().toString(), message, details);
   }
 
-  static Event of(Type type, String feed, String table, String message, Map<String, Object> details) {
-    return new Event(Form.spelling(type), Instant.now().toString(), feed, table, Printable.of(Masking.apply(message)), details);
+  static Event of(
+      Type type, String feed, String table, String message, Map<String, Object> details) {
+    return new Event(
+        Form.spelling(type),
+        Instant.now().toString(),
+        feed,
+        table,
+        Printable.of(Masking.apply(message)),
+        details);
   }
 
   public boolean needsAttention() {
-    return Stream.of(Type.LOADED, Type.SKIPPED, Type.RECOVERED).map(Form::spelling).noneMatch(type::equals);
+    return Stream.of(Type.LOADED, Type.SKIPPED, Type.RECOVERED)
+        .map(Form::spelling)
+        .noneMatch(type::equals);
   }
 }

@@ -1,22 +1,22 @@
 package io.sluice.flow;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import java.time.Instant;
-import io.sluice.warehouse.LedgerRow;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.sluice.model.RowCounts;
-import java.util.Set;
-import java.util.TreeMap;
-import io.sluice.model.Verdict;
 import static java.util.stream.Collectors.joining;
 
+import io.sluice.model.RowCounts;
+import io.sluice.model.Verdict;
+import io.sluice.warehouse.LedgerRow;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.apache.camel.ProducerTemplate;
+import org.slf4j.LoggerFactory;
 
 /** Tells of each outcome and each change in a feed's state, once. */
 public final class Events {
@@ -49,14 +49,20 @@ public final class Events {
   void recalled(Load load, Collection<LedgerRow> rows) {
     Set<String> ours = Set.copyOf(uncertain);
     rows.stream()
-        .filter(row -> ours.contains(row.loadId()) || (!load.feed.source().kept() && row.finished().isBefore(started)))
+        .filter(
+            row ->
+                ours.contains(row.loadId())
+                    || (!load.feed.source().kept() && row.finished().isBefore(started)))
         .forEach(row -> load.untold.add(row.deliveryId()));
   }
 
   public void finished(Load load) {
     Feed feed = load.feed;
     load.batch.deliveries().forEach(feed.doubts()::forget);
-    List<Outcome> news = load.batch.outcomes().stream().filter(outcome -> !load.recalled() || load.untold.contains(outcome.delivery().id())).toList();
+    List<Outcome> news =
+        load.batch.outcomes().stream()
+            .filter(outcome -> !load.recalled() || load.untold.contains(outcome.delivery().id()))
+            .toList();
     uncertain.remove(load.id());
     feed.pace().succeeded();
     recovered(feed);
@@ -89,32 +95,56 @@ public final class Events {
     if (!loaded.isEmpty()) {
       RowCounts rows = Totals.of(loaded).rows();
       Map<String, Long> changes = new TreeMap<>();
-      loaded.forEach(outcome -> outcome.changes().forEach((change, count) -> changes.merge(change, count, Long::sum)));
+      loaded.forEach(
+          outcome ->
+              outcome
+                  .changes()
+                  .forEach((change, count) -> changes.merge(change, count, Long::sum)));
       String message =
           "Loaded %d rows from %s in %d ms.%s%s%s"
               .formatted(
                   rows.loaded(),
                   named(loaded),
                   load.time().toMillis(),
-                  load.partsRead().isPresent() ? " COPY read %d of %d parts.".formatted(load.partsRead().getAsLong(), load.parts()) : "",
+                  load.partsRead().isPresent()
+                      ? " COPY read %d of %d parts."
+                          .formatted(load.partsRead().getAsLong(), load.parts())
+                      : "",
                   changes.isEmpty() ? "" : " Values changed: " + changes + ".",
                   load.notes().stream().map(note -> " " + note).collect(joining()));
-      send(Event.of(Event.Type.LOADED, feed, message, details(load, loaded, Map.of("changes", changes))));
+      send(
+          Event.of(
+              Event.Type.LOADED, feed, message, details(load, loaded, Map.of("changes", changes))));
     }
     List<Outcome> skipped = having(result, Verdict.SKIPPED);
     if (!skipped.isEmpty()) {
-      send(Event.of(Event.Type.SKIPPED, feed, "Skipped %s: %s.".formatted(named(skipped), skipped.get(0).reason()), details(load, skipped, Map.of())));
+      send(
+          Event.of(
+              Event.Type.SKIPPED,
+              feed,
+              "Skipped %s: %s.".formatted(named(skipped), skipped.get(0).reason()),
+              details(load, skipped, Map.of())));
     }
     for (Outcome outcome : result.outcomes()) {
       if (outcome.needsAttention()) {
         String report = result.reports().getOrDefault(outcome.delivery().id(), "");
-        String what = outcome.partial() ? "Set aside %d rows of ".formatted(outcome.rows().orElseThrow().rejected()) : "Refused ";
+        String what =
+            outcome.partial()
+                ? "Set aside %d rows of ".formatted(outcome.rows().orElseThrow().rejected())
+                : "Refused ";
         send(
             Event.of(
                 outcome.partial() ? Event.Type.PARTIAL : Event.Type.DEAD_LETTERED,
                 feed,
-                what + outcome.delivery().name() + ". " + outcome.reason() + (report.isEmpty() ? "" : " Report: " + report),
-                details(load, List.of(outcome), Map.of("deliveryId", outcome.delivery().id(), "report", report))));
+                what
+                    + outcome.delivery().name()
+                    + ". "
+                    + outcome.reason()
+                    + (report.isEmpty() ? "" : " Report: " + report),
+                details(
+                    load,
+                    List.of(outcome),
+                    Map.of("deliveryId", outcome.delivery().id(), "report", report))));
       }
     }
   }
@@ -124,15 +154,19 @@ public final class Events {
   }
 
   private static String named(List<Outcome> outcomes) {
-    return outcomes.get(0).delivery().name() + (outcomes.size() == 1 ? "" : " and " + (outcomes.size() - 1) + " more");
+    return outcomes.get(0).delivery().name()
+        + (outcomes.size() == 1 ? "" : " and " + (outcomes.size() - 1) + " more");
   }
 
-  private static Map<String, Object> details(LoadSummary load, List<Outcome> outcomes, Map<String, Object> more) {
+  private static Map<String, Object> details(
+      LoadSummary load, List<Outcome> outcomes, Map<String, Object> more) {
     RowCounts rows = Totals.of(outcomes).rows();
     Map<String, Object> details = new TreeMap<>(more);
     details.put("loadId", load.loadId());
     details.put("deliveries", outcomes.size());
-    details.put("names", outcomes.stream().limit(NAMES_LISTED).map(outcome -> outcome.delivery().name()).toList());
+    details.put(
+        "names",
+        outcomes.stream().limit(NAMES_LISTED).map(outcome -> outcome.delivery().name()).toList());
     details.put("rowsRead", rows.read());
     details.put("rowsLoaded", rows.loaded());
     details.put("rowsRejected", rows.rejected());

@@ -2,14 +2,15 @@ package io.sluice.flow;
 
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Verdict;
-
+import java.time.Instant;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeProperty;
 import org.apache.camel.util.ObjectHelper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Acts on a failed attempt by its kind. The deliveries stay where they are, for the next one. */
 public final class Failed {
@@ -23,10 +24,11 @@ public final class Failed {
     this.events = events;
   }
 
-  public void sort(Exchange exchange) throws InterruptedException {
-    Throwable caught = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
-    Feed feed = exchange.getProperty("feed", Feed.class);
-    Load load = exchange.getProperty(Load.PROPERTY, Load.class);
+  public void sort(
+      @ExchangeProperty(Exchange.EXCEPTION_CAUGHT) Throwable caught,
+      @ExchangeProperty("feed") Feed feed,
+      @ExchangeProperty(Load.PROPERTY) @Nullable Load load)
+      throws InterruptedException {
     BatchAgain again = ObjectHelper.getException(BatchAgain.class, caught);
     if (again != null) {
       LOG.debug("Batching again: {}", again.getMessage());
@@ -51,8 +53,15 @@ public final class Failed {
       return;
     }
     Outcome snapshot = load.batch.outcomes(Verdict.LOADED).get(0);
-    Fault fault = Fault.ofFile(snapshot.delivery().name(), "shrinking-snapshot", String.valueOf(refusal.getMessage()), "If the table is meant to shrink so much, set overwrite.allowShrink: true");
-    load.feed.doubts().refuse(Outcome.refused(snapshot.delivery(), load.rowsCopied(), Faults.of(fault)));
+    Fault fault =
+        Fault.ofFile(
+            snapshot.delivery().name(),
+            "shrinking-snapshot",
+            String.valueOf(refusal.getMessage()),
+            "If the table is meant to shrink so much, set overwrite.allowShrink: true");
+    load.feed
+        .doubts()
+        .refuse(Outcome.refused(snapshot.delivery(), load.rowsCopied(), Faults.of(fault)));
   }
 
   private void backOff(Feed feed, SluiceException failure) {
@@ -60,7 +69,11 @@ public final class Failed {
     LOG.debug("An attempt of {} failed", feed, failure);
     if (feed.state().fail(failure)) {
       boolean outage = failure.kind() == SluiceException.Kind.OUTAGE;
-      events.send(Event.of(outage ? Event.Type.OUTAGE : Event.Type.BLOCKED, feed, String.valueOf(failure.getMessage())));
+      events.send(
+          Event.of(
+              outage ? Event.Type.OUTAGE : Event.Type.BLOCKED,
+              feed,
+              String.valueOf(failure.getMessage())));
       if (Failures.isUnexpected(failure)) {
         LOG.error("Please report this failure", failure);
       }

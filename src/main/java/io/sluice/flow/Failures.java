@@ -1,21 +1,20 @@
 package io.sluice.flow;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import io.sluice.model.Masking;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.sql.SQLTransientException;
-import java.util.Set;
-import io.sluice.model.SluiceException;
-
 import static io.sluice.model.SluiceException.Kind.BLOCKED;
 import static io.sluice.model.SluiceException.Kind.OUTAGE;
 import static io.sluice.model.SluiceException.Kind.REFUSED;
 
+import io.sluice.model.Masking;
+import io.sluice.model.SluiceException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.camel.util.ObjectHelper;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
@@ -28,12 +27,23 @@ public final class Failures {
 
   /** Redshift gives all of these the state XX000, so only their text tells them apart. */
   private static final Pattern PASSING_TEXT =
-      Pattern.compile("^(ERROR: )?(1023|1018)\\b|Serializable isolation violation|deadlock detected|Mandatory url is not present|S3ServiceException.*(Status 5\\d\\d|NoSuchKey|ExpiredToken)|S3CurlException", Pattern.DOTALL);
+      Pattern.compile(
+          "^(ERROR: )?(1023|1018)\\b|Serializable isolation violation|deadlock detected|Mandatory url is not present|S3ServiceException.*(Status 5\\d\\d|NoSuchKey|ExpiredToken)|S3CurlException",
+          Pattern.DOTALL);
 
-  private static final Pattern REJECTED_ROWS = Pattern.compile("Load into table .* failed", Pattern.DOTALL);
+  private static final Pattern REJECTED_ROWS =
+      Pattern.compile("Load into table .* failed", Pattern.DOTALL);
 
   private static final Set<String> PASSING_S3_CODES =
-      Set.of("BadDigest", "InvalidDigest", "XAmzContentChecksumMismatch", "XAmzContentSHA256Mismatch", "IncompleteBody", "RequestTimeout", "ExpiredToken", "NoSuchKey");
+      Set.of(
+          "BadDigest",
+          "InvalidDigest",
+          "XAmzContentChecksumMismatch",
+          "XAmzContentSHA256Mismatch",
+          "IncompleteBody",
+          "RequestTimeout",
+          "ExpiredToken",
+          "NoSuchKey");
 
   private static final String UNEXPECTED = "Unexpected failure: ";
 
@@ -49,8 +59,12 @@ public final class Failures {
         .or(() -> find(causes, AwsServiceException.class).map(Failures::sort))
         .or(() -> find(causes, SdkClientException.class).map(client -> sort(client, causes)))
         .or(() -> find(causes, IOException.class).map(Failures::sort))
-        .map(sorted -> new SluiceException(sorted.kind(), Masking.apply(String.valueOf(sorted.getMessage())), failure))
-        .orElseGet(() -> new SluiceException(BLOCKED, Masking.apply(UNEXPECTED + causes.get(0)), failure));
+        .map(
+            sorted ->
+                new SluiceException(
+                    sorted.kind(), Masking.apply(String.valueOf(sorted.getMessage())), failure))
+        .orElseGet(
+            () -> new SluiceException(BLOCKED, Masking.apply(UNEXPECTED + causes.get(0)), failure));
   }
 
   /** Whether it is none that Sluice knows, so that its stack trace is worth showing. */
@@ -66,33 +80,55 @@ public final class Failures {
     String state = String.valueOf(failure.getSQLState());
     String text = String.valueOf(failure.getMessage()).strip().replaceAll("\\s+", " ");
     if (state.startsWith("28") || state.equals("3D000")) {
-      return SluiceException.blocked("The warehouse refused the login: " + text + ". Check warehouse.url, user and password.");
+      return SluiceException.blocked(
+          "The warehouse refused the login: " + text + ". Check warehouse.url, user and password.");
     }
-    if (PASSING_STATE.matcher(state).matches() || PASSING_TEXT.matcher(text).find() || failure instanceof SQLTransientException || failure.getCause() instanceof IOException) {
+    if (PASSING_STATE.matcher(state).matches()
+        || PASSING_TEXT.matcher(text).find()
+        || failure instanceof SQLTransientException
+        || failure.getCause() instanceof IOException) {
       return SluiceException.outage("The warehouse did not finish: " + text);
     }
     if (REJECTED_ROWS.matcher(text).find()) {
       return new SluiceException(REFUSED, text, null);
     }
-    return SluiceException.blocked("The warehouse answered: " + text + (state.equals("42501") ? ". Run sluice validate --connect to see which grant is missing." : ""));
+    return SluiceException.blocked(
+        "The warehouse answered: "
+            + text
+            + (state.equals("42501")
+                ? ". Run sluice validate --connect to see which grant is missing."
+                : ""));
   }
 
   private static SluiceException sort(AwsServiceException failure) {
-    String code = failure.awsErrorDetails() == null ? "" : String.valueOf(failure.awsErrorDetails().errorCode());
+    String code =
+        failure.awsErrorDetails() == null
+            ? ""
+            : String.valueOf(failure.awsErrorDetails().errorCode());
     String text = "AWS answered " + failure.statusCode() + " " + code + ": " + failure.getMessage();
-    return failure.statusCode() >= 500 || failure.isThrottlingException() || PASSING_S3_CODES.contains(code)
+    return failure.statusCode() >= 500
+            || failure.isThrottlingException()
+            || PASSING_S3_CODES.contains(code)
         ? SluiceException.outage(text)
         : SluiceException.blocked(text + ". Run sluice validate --connect to see what is missing.");
   }
 
   private static SluiceException sort(SdkClientException failure, List<Throwable> causes) {
-    boolean network = find(causes, IOException.class).isPresent() || find(causes, ApiCallAttemptTimeoutException.class).isPresent();
-    return new SluiceException(network ? OUTAGE : BLOCKED, (network ? "AWS cannot be reached: " : "AWS cannot be used: ") + failure.getMessage(), null);
+    boolean network =
+        find(causes, IOException.class).isPresent()
+            || find(causes, ApiCallAttemptTimeoutException.class).isPresent();
+    return new SluiceException(
+        network ? OUTAGE : BLOCKED,
+        (network ? "AWS cannot be reached: " : "AWS cannot be used: ") + failure.getMessage(),
+        null);
   }
 
   private static SluiceException sort(IOException failure) {
     return failure instanceof AccessDeniedException
-        ? SluiceException.blocked("Permission denied: " + failure.getMessage() + ". Let the user that runs Sluice read and write there.")
+        ? SluiceException.blocked(
+            "Permission denied: "
+                + failure.getMessage()
+                + ". Let the user that runs Sluice read and write there.")
         : SluiceException.outage("A file could not be read or written: " + failure);
   }
 

@@ -1,8 +1,7 @@
 package io.sluice.flow;
 
-import io.sluice.source.Source;
-
 import io.sluice.config.FeedSettings;
+import io.sluice.source.Source;
 
 /** A feed as it runs: its settings, its source, and what this instance remembers about it. */
 public final class Feed {

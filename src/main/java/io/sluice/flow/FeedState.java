@@ -1,19 +1,27 @@
 package io.sluice.flow;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.sluice.model.SluiceException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.sluice.model.SluiceException;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator wants to know about a feed. Counts start at zero with each start. */
 public final class FeedState {
   private static final int RECENT_LOADS = 20;
 
-  public enum Condition { IDLE, WAITING, LOADING, HELD, OUTAGE, BLOCKED }
+  public enum Condition {
+    IDLE,
+    WAITING,
+    LOADING,
+    HELD,
+    OUTAGE,
+    BLOCKED
+  }
 
   /** The deliveries that were waiting at the last look. */
   public record Waiting(long deliveries, long bytes, Optional<Instant> since) {}

@@ -1,15 +1,15 @@
 package io.sluice.flow;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.sluice.warehouse.Gate;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.sluice.warehouse.Sql;
 import io.sluice.settings.Units;
+import io.sluice.warehouse.Gate;
+import io.sluice.warehouse.Sql;
 import io.sluice.warehouse.Warehouse;
 import io.sluice.warehouse.WarehouseSettings;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The gates that this instance's loads take, and the watch on whoever keeps them waiting. */
 public final class Gates {
@@ -44,12 +44,23 @@ public final class Gates {
     for (Map.Entry<Load, Instant> waiting : waitingSince.entrySet()) {
       if (waiting.getValue().isBefore(tooLong)) {
         Load load = waiting.getKey();
-        waitingSince.computeIfPresent(load, (same, since) -> Instant.now().minus(settings.gateTimeout().dividedBy(2)));
+        waitingSince.computeIfPresent(
+            load, (same, since) -> Instant.now().minus(settings.gateTimeout().dividedBy(2)));
         try {
-          gate(load).endIdleHolders(settings.gateTimeout())
-              .forEach(session -> LOG.warn("Ended session {}, which held the gate of {} and ran no statement for {}", session, load.settings().table(), Units.duration(settings.gateTimeout())));
+          gate(load)
+              .endIdleHolders(settings.gateTimeout())
+              .forEach(
+                  session ->
+                      LOG.warn(
+                          "Ended session {}, which held the gate of {} and ran no statement for {}",
+                          session,
+                          load.settings().table(),
+                          Units.duration(settings.gateTimeout())));
         } catch (RuntimeException e) {
-          LOG.warn("Cannot see who holds the gate of {}: {}", load.settings().table(), Failures.sort(e).getMessage());
+          LOG.warn(
+              "Cannot see who holds the gate of {}: {}",
+              load.settings().table(),
+              Failures.sort(e).getMessage());
         }
       }
     }

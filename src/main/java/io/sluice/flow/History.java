@@ -1,12 +1,13 @@
 package io.sluice.flow;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.sluice.model.Delivery;
-import java.util.HashMap;
 import io.sluice.warehouse.Ledger;
 import io.sluice.warehouse.LedgerRow;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.stream.Collectors.groupingBy;
 
 /** Asks the ledger what it knows about a batch, before any work is spent on it. */
 public final class History {
@@ -39,14 +40,17 @@ public final class History {
   /** Under the gate: whether another instance has since settled a delivery, or loaded its twin. */
   boolean overtaken(Load load) {
     List<LedgerRow> rows = ledger.history(load.batch.deliveries(), load.settings().table());
-    return !settled(load.batch.deliveries(), rows).isEmpty() || (load.settings().skipsResends() && new Resends(load, ledger).anyLoaded(rows));
+    return !settled(load.batch.deliveries(), rows).isEmpty()
+        || (load.settings().skipsResends() && new Resends(load, ledger).anyLoaded(rows));
   }
 
   private static Map<Delivery, LedgerRow> settled(List<Delivery> deliveries, List<LedgerRow> rows) {
     Map<String, List<LedgerRow>> byId = rows.stream().collect(groupingBy(LedgerRow::deliveryId));
     Map<Delivery, LedgerRow> settled = new HashMap<>();
     for (Delivery delivery : deliveries) {
-      byId.getOrDefault(delivery.id(), List.of()).stream().filter(row -> row.settles(delivery)).forEach(row -> settled.put(delivery, row));
+      byId.getOrDefault(delivery.id(), List.of()).stream()
+          .filter(row -> row.settles(delivery))
+          .forEach(row -> settled.put(delivery, row));
     }
     return settled;
   }

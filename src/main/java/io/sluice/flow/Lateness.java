@@ -1,12 +1,12 @@
 package io.sluice.flow;
 
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.ConcurrentHashMap;
+import io.sluice.settings.Units;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
-import io.sluice.settings.Units;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Raises an event for each {@code expectEvery} that passes with no file. */
 public final class Lateness {
@@ -22,12 +22,16 @@ public final class Lateness {
   }
 
   public void check() {
-    feeds.all().forEach(feed -> feed.settings().expectEvery().ifPresent(period -> check(feed, period)));
+    feeds
+        .all()
+        .forEach(feed -> feed.settings().expectEvery().ifPresent(period -> check(feed, period)));
   }
 
   /** Since when no file has come, if that is longer than the feed expects. */
   public Optional<Instant> lateSince(Feed feed) {
-    return Optional.ofNullable(silences.get(feed)).filter(silence -> silence.periodsTold() > 0).map(Silence::since);
+    return Optional.ofNullable(silences.get(feed))
+        .filter(silence -> silence.periodsTold() > 0)
+        .map(Silence::since);
   }
 
   private void check(Feed feed, Duration period) {
@@ -38,7 +42,13 @@ public final class Lateness {
       silences.put(feed, new Silence(arrivals, now, 0));
     } else if (silence.since().plus(period.multipliedBy(silence.periodsTold() + 1)).isBefore(now)) {
       silences.put(feed, new Silence(arrivals, silence.since(), silence.periodsTold() + 1));
-      events.send(Event.of(Event.Type.LATE, feed, "No file has come since %s; one is expected every %s.".formatted(silence.since().truncatedTo(ChronoUnit.SECONDS), Units.duration(period))));
+      events.send(
+          Event.of(
+              Event.Type.LATE,
+              feed,
+              "No file has come since %s; one is expected every %s."
+                  .formatted(
+                      silence.since().truncatedTo(ChronoUnit.SECONDS), Units.duration(period))));
     }
   }
 }

@@ -1,35 +1,34 @@
 package io.sluice.flow;
 
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.config.FeedSettings;
+import io.sluice.model.Delivery;
+import io.sluice.model.LoadId;
 import io.sluice.plan.Preparation;
-
-import java.util.HashSet;
-import java.util.Set;
-
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import io.sluice.schema.Table;
 import io.sluice.warehouse.Copies;
 import io.sluice.warehouse.CopyFormat;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.sluice.model.Delivery;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.EnumMap;
-import io.sluice.config.FeedSettings;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import io.sluice.model.LoadId;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.nio.file.Path;
 import io.sluice.warehouse.Script;
-import io.sluice.schema.Table;
 import io.sluice.warehouse.Tally;
 import io.sluice.warehouse.Target;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One attempt at one batch: the message that the routes pass along, and that the beans fill in. */
 public final class Load {
@@ -46,9 +45,9 @@ public final class Load {
   final List<String> notes = new ArrayList<>();
   final Tally tally = new Tally();
 
-  
-
-  /** Of a recalled batch, the sizes that were loaded, by delivery id. A file may have grown since. */
+  /**
+   * Of a recalled batch, the sizes that were loaded, by delivery id. A file may have grown since.
+   */
   final Map<String, Long> recalledBytes = new HashMap<>();
 
   /** Of a recalled batch, the deliveries that nobody has been told of yet. */
@@ -84,7 +83,10 @@ public final class Load {
     return feed.settings();
   }
 
-  /** The ledger had settled the batch before this attempt; only the files are left to move. */ public boolean recalled() { return !recalledBytes.isEmpty(); }
+  /** The ledger had settled the batch before this attempt; only the files are left to move. */
+  public boolean recalled() {
+    return !recalledBytes.isEmpty();
+  }
 
   /** Whether some deliveries are still to be checked and written to parts. */
   public boolean unstaged() {
@@ -121,13 +123,30 @@ public final class Load {
   }
 
   Progress progress() {
-    return new Progress(id(), started, phase, deliveries, bytes, preparation.map(Preparation::bytesRead).orElse(0L), parts.size());
+    return new Progress(
+        id(),
+        started,
+        phase,
+        deliveries,
+        bytes,
+        preparation.map(Preparation::bytesRead).orElse(0L),
+        parts.size());
   }
 
   LoadResult result(List<Outcome> outcomes) {
     enter(phase);
     LoadSummary summary =
-        new LoadSummary(id(), feed.name(), settings().table().toString(), Instant.now(), outcomes.get(0).delivery().name(), Totals.of(outcomes), parts.size(), partsRead, new EnumMap<>(times), List.copyOf(notes));
+        new LoadSummary(
+            id(),
+            feed.name(),
+            settings().table().toString(),
+            Instant.now(),
+            outcomes.get(0).delivery().name(),
+            Totals.of(outcomes),
+            parts.size(),
+            partsRead,
+            new EnumMap<>(times),
+            List.copyOf(notes));
     return new LoadResult(summary, outcomes, Map.copyOf(reports));
   }
 

@@ -8,4 +8,5 @@ import java.util.Map;
  *
  * @param reports the folder of each report, by delivery id
  */
-public record LoadResult(LoadSummary summary, List<Outcome> outcomes, Map<String, String> reports) {}
+public record LoadResult(
+    LoadSummary summary, List<Outcome> outcomes, Map<String, String> reports) {}

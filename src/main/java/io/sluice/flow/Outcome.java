@@ -1,16 +1,15 @@
 package io.sluice.flow;
 
-import io.sluice.plan.Checked;
-import java.time.temporal.ChronoUnit;
 import io.sluice.model.Delivery;
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
-import io.sluice.settings.Form;
-import io.sluice.warehouse.LedgerRow;
-import java.util.Map;
-import java.util.Optional;
 import io.sluice.model.RowCounts;
 import io.sluice.model.Verdict;
+import io.sluice.plan.Checked;
+import io.sluice.warehouse.LedgerRow;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What becomes of one delivery.
@@ -20,7 +19,14 @@ import io.sluice.model.Verdict;
  * @param reason why it is skipped, refused or partial; else empty
  * @param checked what reading it showed, if this load read it
  */
-public record Outcome(Delivery delivery, Verdict verdict, String sha256, Optional<RowCounts> rows, String reason, Faults faults, Optional<Checked> checked) {
+public record Outcome(
+    Delivery delivery,
+    Verdict verdict,
+    String sha256,
+    Optional<RowCounts> rows,
+    String reason,
+    Faults faults,
+    Optional<Checked> checked) {
   public static Outcome of(Checked checked) {
     return new Outcome(
         checked.delivery(),
@@ -33,16 +39,42 @@ public record Outcome(Delivery delivery, Verdict verdict, String sha256, Optiona
   }
 
   static Outcome skipped(Delivery delivery, LedgerRow earlier) {
-    String reason = "%s with the same content was loaded at %s by load %s".formatted(earlier.name(), earlier.finished().truncatedTo(ChronoUnit.SECONDS), earlier.loadId());
-    return new Outcome(delivery, Verdict.SKIPPED, earlier.sha256(), Optional.of(RowCounts.NONE), reason, Faults.NONE, Optional.empty());
+    String reason =
+        "%s with the same content was loaded at %s by load %s"
+            .formatted(
+                earlier.name(),
+                earlier.finished().truncatedTo(ChronoUnit.SECONDS),
+                earlier.loadId());
+    return new Outcome(
+        delivery,
+        Verdict.SKIPPED,
+        earlier.sha256(),
+        Optional.of(RowCounts.NONE),
+        reason,
+        Faults.NONE,
+        Optional.empty());
   }
 
   static Outcome refused(Delivery delivery, long rows, Faults faults) {
-    return new Outcome(delivery, Verdict.DEAD, "", Optional.of(new RowCounts(rows, rows)), firstOf(faults), faults, Optional.empty());
+    return new Outcome(
+        delivery,
+        Verdict.DEAD,
+        "",
+        Optional.of(new RowCounts(rows, rows)),
+        firstOf(faults),
+        faults,
+        Optional.empty());
   }
 
   static Outcome recalled(Delivery delivery, LedgerRow row) {
-    return new Outcome(delivery, row.verdict(), row.sha256(), row.rows(), row.reason(), Faults.NONE, Optional.empty());
+    return new Outcome(
+        delivery,
+        row.verdict(),
+        row.sha256(),
+        row.rows(),
+        row.reason(),
+        Faults.NONE,
+        Optional.empty());
   }
 
   /** Loaded, with some rows set aside. */

@@ -1,8 +1,8 @@
 package io.sluice.flow;
 
-import java.util.Collections;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 
 /** When a feed next looks at its source. Listing may cross a network, so it is not done idly. */
@@ -51,7 +51,10 @@ final class Pace {
   }
 
   synchronized void failed(Instant now) {
-    backOff = backOff.isZero() ? FIRST_RETRY : Collections.min(List.of(backOff.multipliedBy(2), LAST_RETRY));
+    backOff =
+        backOff.isZero()
+            ? FIRST_RETRY
+            : Collections.min(List.of(backOff.multipliedBy(2), LAST_RETRY));
     nextLook = now.plus(backOff);
   }
 }

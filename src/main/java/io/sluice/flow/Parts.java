@@ -1,26 +1,25 @@
 package io.sluice.flow;
 
-import io.sluice.plan.Preparation;
-
-import io.sluice.warehouse.Catalog;
-import io.sluice.plan.Checked;
-import io.sluice.warehouse.CopyFormat;
-import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;
-import java.util.Iterator;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.sluice.parts.Part;
-import io.sluice.staging.PartNames;
-import io.sluice.plan.Prepared;
+import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
-import io.sluice.staging.manifests.StagedObject;
-import io.sluice.warehouse.SystemViews;
-import io.sluice.plan.Targets;
 import io.sluice.model.Verdict;
+import io.sluice.parts.Part;
+import io.sluice.plan.Checked;
+import io.sluice.plan.Preparation;
+import io.sluice.plan.Prepared;
+import io.sluice.plan.Targets;
+import io.sluice.staging.PartNames;
+import io.sluice.staging.manifests.StagedObject;
+import io.sluice.warehouse.Catalog;
+import io.sluice.warehouse.CopyFormat;
+import io.sluice.warehouse.SystemViews;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.slf4j.LoggerFactory;
 
 /** Checks a batch against its table and hands out its parts as they are compressed. */
 public final class Parts {
@@ -56,7 +55,11 @@ public final class Parts {
       public Upload next() {
         Part part = pass.next();
         S3Url url = folder.resolve(PartNames.part(part, load.settings().plan().codec()));
-        return new Upload(part.file().toFile(), new StagedObject(url, part.bytes()), OptionalLong.of(part.rows()), part.spans());
+        return new Upload(
+            part.file().toFile(),
+            new StagedObject(url, part.bytes()),
+            OptionalLong.of(part.rows()),
+            part.spans());
       }
     };
   }
@@ -86,7 +89,11 @@ public final class Parts {
     List<Outcome> outcomes = prepared.deliveries().stream().map(Outcome::of).toList();
     setAsideUnfinished(load, prepared);
     if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
-      Optional<Outcome> dead = outcomes.stream().limit(outcomes.size() - 1).filter(outcome -> outcome.verdict() == Verdict.DEAD).findFirst();
+      Optional<Outcome> dead =
+          outcomes.stream()
+              .limit(outcomes.size() - 1)
+              .filter(outcome -> outcome.verdict() == Verdict.DEAD)
+              .findFirst();
       if (dead.isPresent()) {
         load.feed.doubts().suspect(dead.get().delivery());
         throw new BatchAgain("later files must wait for " + dead.get().delivery().name());
@@ -95,11 +102,13 @@ public final class Parts {
     outcomes.forEach(load.batch::decide);
     load.batch.keepDecided();
     if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
-      load.batch.keepFirst(load.batch.deliveries().indexOf(outcomes.get(outcomes.size() - 1).delivery()) + 1);
+      load.batch.keepFirst(
+          load.batch.deliveries().indexOf(outcomes.get(outcomes.size() - 1).delivery()) + 1);
     }
     load.notes.addAll(prepared.notes());
     load.target = Targets.of(prepared, load.table.isPresent());
-    load.format = Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
+    load.format =
+        Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
   }
 
   private static void setAsideUnfinished(Load load, Prepared prepared) {
@@ -110,7 +119,10 @@ public final class Parts {
             .filter(load.feed.source()::mayStillGrow)
             .toList();
     for (Delivery delivery : unfinished) {
-      LoggerFactory.getLogger(Parts.class).info("{} ends as if it were cut off, so it waits for the rest", Printable.of(delivery.name()));
+      LoggerFactory.getLogger(Parts.class)
+          .info(
+              "{} ends as if it were cut off, so it waits for the rest",
+              Printable.of(delivery.name()));
       load.feed.doubts().looksUnfinished(delivery);
     }
     if (!unfinished.isEmpty()) {

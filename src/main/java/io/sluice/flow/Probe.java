@@ -1,16 +1,15 @@
 package io.sluice.flow;
 
-import java.util.ArrayList;
-import io.sluice.warehouse.Grants;
-import java.time.Instant;
-import java.util.List;
+import io.sluice.config.Setup;
 import io.sluice.model.LoadId;
-import java.util.Optional;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
-import io.sluice.config.Setup;
 import io.sluice.model.SluiceException;
-
+import io.sluice.warehouse.Grants;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /** Tries each permission that a load needs, end to end, and leaves nothing behind. */
@@ -31,20 +30,40 @@ public final class Probe {
     S3Url object = folder.resolve("probe.csv");
 
     boolean warehouse = attempt("log in to " + setup.warehouse().address(), grants::user);
-    boolean bucket = attempt("write to " + setup.staging().url() + " in " + connections.aws().region(), () -> connections.staging().s3().putObject(put -> put.bucket(object.bucket()).key(object.key()), RequestBody.fromString("1\n")));
+    boolean bucket =
+        attempt(
+            "write to " + setup.staging().url() + " in " + connections.aws().region(),
+            () ->
+                connections
+                    .staging()
+                    .s3()
+                    .putObject(
+                        put -> put.bucket(object.bucket()).key(object.key()),
+                        RequestBody.fromString("1\n")));
     if (warehouse && bucket) {
-      attempt("COPY from there with " + setup.warehouse().iamRole().map(role -> "the role " + role).orElse("Sluice's own keys"), () -> grants.copyOneRow(object, connections.copyAccess()));
+      attempt(
+          "COPY from there with "
+              + setup
+                  .warehouse()
+                  .iamRole()
+                  .map(role -> "the role " + role)
+                  .orElse("Sluice's own keys"),
+          () -> grants.copyOneRow(object, connections.copyAccess()));
     }
     if (bucket) {
       attempt("list and delete there", () -> connections.staging().clear(folder));
     }
     if (warehouse) {
-      attempt("keep the ledger in the schema " + setup.warehouse().ledgerSchema(), () -> grants.requireForLedger(setup.warehouse().ledgerSchema()));
+      attempt(
+          "keep the ledger in the schema " + setup.warehouse().ledgerSchema(),
+          () -> grants.requireForLedger(setup.warehouse().ledgerSchema()));
     }
     for (Feed feed : feeds) {
       attempt(feed + ": use " + feed.source().url(), feed.source()::probe);
       if (warehouse) {
-        attempt(feed + ": write " + feed.settings().table(), () -> grants.requireFor(feed.settings().table(), feed.settings().plan().rules()));
+        attempt(
+            feed + ": write " + feed.settings().table(),
+            () -> grants.requireFor(feed.settings().table(), feed.settings().plan().rules()));
       }
     }
     return findings;

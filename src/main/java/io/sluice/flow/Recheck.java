@@ -1,11 +1,11 @@
 package io.sluice.flow;
 
-import io.sluice.warehouse.Catalog;
 import io.sluice.model.Delivery;
-import java.util.List;
 import io.sluice.model.SluiceException;
+import io.sluice.warehouse.Catalog;
 import io.sluice.warehouse.Sql;
 import io.sluice.warehouse.Warehouse;
+import java.util.List;
 
 /** Once the gate is held, makes sure that what the batch was built on is still true. */
 public final class Recheck {
@@ -28,7 +28,10 @@ public final class Recheck {
     }
     if (load.settings().ordered()) {
       List<String> queue = load.batch.queue();
-      if (!load.feed.source().waiting(queue.size()).oldest().stream().map(Delivery::id).toList().equals(queue)) {
+      if (!load.feed.source().waiting(queue.size()).oldest().stream()
+          .map(Delivery::id)
+          .toList()
+          .equals(queue)) {
         throw new BatchAgain("an older delivery is waiting");
       }
     }
@@ -43,7 +46,9 @@ public final class Recheck {
     List<Delivery> changed = load.feed.source().changed(load.batch.deliveries());
     changed.forEach(load.feed.doubts()::looksUnfinished);
     if (!changed.isEmpty()) {
-      throw SluiceException.outage(changed.get(0).name() + " changed while it was being loaded, so nothing was committed. It loads once it stands still.");
+      throw SluiceException.outage(
+          changed.get(0).name()
+              + " changed while it was being loaded, so nothing was committed. It loads once it stands still.");
     }
   }
 

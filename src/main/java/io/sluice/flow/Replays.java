@@ -1,19 +1,18 @@
 package io.sluice.flow;
 
-import io.sluice.source.DeadLetter;
-
-import java.util.ArrayList;
-import java.util.Collections;
 import io.sluice.config.FeedSettings;
-import io.sluice.warehouse.Ledger;
-import io.sluice.warehouse.LedgerRow;
-import java.util.List;
 import io.sluice.model.Mode;
-import java.util.Optional;
-import java.util.function.Predicate;
 import io.sluice.model.Printable;
 import io.sluice.schema.RowRules;
+import io.sluice.source.DeadLetter;
+import io.sluice.warehouse.Ledger;
+import io.sluice.warehouse.LedgerRow;
 import io.sluice.warehouse.WriteSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Sends dead letters again, unless that would put old data over newer. */
 public final class Replays {
@@ -29,13 +28,19 @@ public final class Replays {
   /** Sends the chosen dead letters of a feed, oldest first. */
   public Result replay(Feed feed, Predicate<DeadLetter> chosen, boolean force) {
     Result result = new Result(new ArrayList<>(), new ArrayList<>());
-    List<DeadLetter> letters = new ArrayList<>(feed.source().deadLetters().stream().filter(chosen).toList());
+    List<DeadLetter> letters =
+        new ArrayList<>(feed.source().deadLetters().stream().filter(chosen).toList());
     Collections.reverse(letters);
     boolean guarded = !force && lastWins(feed.settings()) && !letters.isEmpty() && ledger.exists();
     for (DeadLetter letter : letters) {
       Optional<LedgerRow> newer = guarded ? ledger.loadedSince(letter.id()) : Optional.empty();
       if (newer.isPresent()) {
-        result.refusals().add(Printable.of("%s was not replayed: %s was loaded into %s after it, and its older rows would replace those. To do it anyway, force the replay (--force).".formatted(letter.name(), newer.get().name(), feed.settings().table())));
+        result
+            .refusals()
+            .add(
+                Printable.of(
+                    "%s was not replayed: %s was loaded into %s after it, and its older rows would replace those. To do it anyway, force the replay (--force)."
+                        .formatted(letter.name(), newer.get().name(), feed.settings().table())));
       } else {
         feed.source().replay(letter.id());
         result.replayed().add(letter);
@@ -47,6 +52,9 @@ public final class Replays {
 
   private static boolean lastWins(FeedSettings feed) {
     RowRules rules = feed.plan().rules();
-    return feed.replaces() || (rules.mode() == Mode.UPSERT && rules.latestBy().isEmpty() && feed.write().onMatch() == WriteSettings.OnMatch.UPDATE);
+    return feed.replaces()
+        || (rules.mode() == Mode.UPSERT
+            && rules.latestBy().isEmpty()
+            && feed.write().onMatch() == WriteSettings.OnMatch.UPDATE);
   }
 }

@@ -1,26 +1,27 @@
 package io.sluice.flow;
 
-import io.sluice.source.SourceSettings;
-
-import java.time.temporal.ChronoUnit;
-import java.util.Collection;
-import io.sluice.model.Delivery;
-import io.sluice.model.Fault;
-import io.sluice.model.Faults;
-import io.sluice.config.FeedSettings;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.sluice.warehouse.Ledger;
-import io.sluice.warehouse.LedgerRow;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import io.sluice.model.SourceFile;
-import java.util.stream.Stream;
-import io.sluice.model.Verdict;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+
+import io.sluice.config.FeedSettings;
+import io.sluice.model.Delivery;
+import io.sluice.model.Fault;
+import io.sluice.model.Faults;
+import io.sluice.model.SourceFile;
+import io.sluice.model.Verdict;
+import io.sluice.plan.Fingerprint;
+import io.sluice.source.SourceSettings;
+import io.sluice.warehouse.Ledger;
+import io.sluice.warehouse.LedgerRow;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the deliveries of an append that the table has had before. */
 final class Resends {
@@ -44,7 +45,9 @@ final class Resends {
       return feed.source().url();
     }
     SourceFile.Content content = delivery.files().get(0).content();
-    return content instanceof SourceFile.Local local ? local.path().toAbsolutePath().normalize().toString() : ((SourceFile.Remote) content).url();
+    return content instanceof SourceFile.Local local
+        ? local.path().toAbsolutePath().normalize().toString()
+        : ((SourceFile.Remote) content).url();
   }
 
   /** {@code history} holds the loads of the batch's names. */
@@ -72,9 +75,15 @@ final class Resends {
   }
 
   boolean anyLoaded(List<LedgerRow> history) {
-    List<Outcome> loading = load.batch.outcomes(Verdict.LOADED).stream().filter(outcome -> !outcome.sha256().isEmpty()).toList();
-    Map<Identity, LedgerRow> loaded = loaded(history, loading.stream().map(Outcome::sha256).toList());
-    return loading.stream().anyMatch(outcome -> loaded.containsKey(identity(outcome.delivery().name(), outcome.sha256())));
+    List<Outcome> loading =
+        load.batch.outcomes(Verdict.LOADED).stream()
+            .filter(outcome -> !outcome.sha256().isEmpty())
+            .toList();
+    Map<Identity, LedgerRow> loaded =
+        loaded(history, loading.stream().map(Outcome::sha256).toList());
+    return loading.stream()
+        .anyMatch(
+            outcome -> loaded.containsKey(identity(outcome.delivery().name(), outcome.sha256())));
   }
 
   /** Hashing reads a file once more, so only those with a known name and size get it. */
@@ -82,20 +91,30 @@ final class Resends {
     Map<Outline, Long> outlines =
         Stream.concat(
                 loads(history).map(row -> new Outline(row.name(), row.bytes())),
-                load.batch.deliveries().stream().map(delivery -> new Outline(delivery.name(), delivery.bytes())))
+                load.batch.deliveries().stream()
+                    .map(delivery -> new Outline(delivery.name(), delivery.bytes())))
             .collect(groupingBy(outline -> outline, counting()));
     return load.batch.deliveries().stream()
-        .filter(delivery -> anyName || outlines.getOrDefault(new Outline(delivery.name(), delivery.bytes()), 0L) > 1)
+        .filter(
+            delivery ->
+                anyName
+                    || outlines.getOrDefault(new Outline(delivery.name(), delivery.bytes()), 0L)
+                        > 1)
         .collect(toMap(delivery -> delivery, Fingerprint::of));
   }
 
   private Map<Identity, LedgerRow> loaded(List<LedgerRow> history, Collection<String> hashes) {
     return loads(anyName ? ledger.loadsOf(List.copyOf(hashes), load.settings().table()) : history)
-        .collect(toMap(row -> identity(row.name(), row.sha256()), row -> row, (first, second) -> first));
+        .collect(
+            toMap(row -> identity(row.name(), row.sha256()), row -> row, (first, second) -> first));
   }
 
   private Stream<LedgerRow> loads(List<LedgerRow> rows) {
-    return rows.stream().filter(row -> row.verdict() == Verdict.LOADED && row.table().equals(load.settings().table().toString()));
+    return rows.stream()
+        .filter(
+            row ->
+                row.verdict() == Verdict.LOADED
+                    && row.table().equals(load.settings().table().toString()));
   }
 
   private Identity identity(String name, String sha256) {
@@ -104,14 +123,17 @@ final class Resends {
 
   /** A replay is a person's word that the file is to be loaded. */
   private boolean refusesChanged(Delivery delivery) {
-    return load.feed.source().kept() && delivery.attempt() == 1 && load.settings().source().changedFiles() == SourceSettings.ChangedFiles.REFUSE;
+    return load.feed.source().kept()
+        && delivery.attempt() == 1
+        && load.settings().source().changedFiles() == SourceSettings.ChangedFiles.REFUSE;
   }
 
   private static Fault changed(Delivery delivery, LedgerRow earlier) {
     return Fault.ofFile(
         delivery.name(),
         "changed-file",
-        "it was loaded at %s and has changed since, so it probably holds the old rows too".formatted(earlier.finished().truncatedTo(ChronoUnit.SECONDS)),
+        "it was loaded at %s and has changed since, so it probably holds the old rows too"
+            .formatted(earlier.finished().truncatedTo(ChronoUnit.SECONDS)),
         "Send the new rows under a new name, or use mode: upsert. If every row is new, set changedFiles: load");
   }
 }

@@ -1,18 +1,17 @@
 package io.sluice.flow;
 
 import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.file.DirectoryStream;
-import java.time.Duration;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.Instant;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
-
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -56,7 +55,8 @@ public final class Scratch {
   }
 
   void sweep() throws IOException {
-    try (DirectoryStream<Path> folders = Files.newDirectoryStream(Files.createDirectories(root), PREFIX + "*")) {
+    try (DirectoryStream<Path> folders =
+        Files.newDirectoryStream(Files.createDirectories(root), PREFIX + "*")) {
       for (Path folder : folders) {
         try {
           removeIfAbandoned(folder);
@@ -68,7 +68,8 @@ public final class Scratch {
   }
 
   private static void removeIfAbandoned(Path folder) throws IOException {
-    if (!ours.contains(folder) && Files.getLastModifiedTime(folder).toInstant().plus(GRACE).isBefore(Instant.now())) {
+    if (!ours.contains(folder)
+        && Files.getLastModifiedTime(folder).toInstant().plus(GRACE).isBefore(Instant.now())) {
       try (FileChannel lock = lockFile(folder)) {
         if (lock.tryLock() != null) {
           FileSystemUtils.deleteRecursively(folder);
@@ -78,6 +79,7 @@ public final class Scratch {
   }
 
   private static FileChannel lockFile(Path folder) throws IOException {
-    return FileChannel.open(folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    return FileChannel.open(
+        folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 }

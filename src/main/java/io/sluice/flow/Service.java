@@ -1,18 +1,16 @@
 package io.sluice.flow;
 
-import io.sluice.source.Source;
-
-import java.util.Collections;
-import java.util.concurrent.ConcurrentSkipListMap;
 import io.sluice.config.Config;
-import java.util.function.Consumer;
 import io.sluice.config.FeedSettings;
+import io.sluice.config.Setup;
+import io.sluice.source.Source;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.sluice.config.Setup;
-
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.TemplatedRouteBuilder;
@@ -32,8 +30,12 @@ public final class Service implements AutoCloseable {
   private final Map<String, List<String>> brokenFeeds = new ConcurrentSkipListMap<>();
 
   /** A command starts only the routes that are called: not the sweep, nor users' own consumers. */
-  public enum Life { LONG, ONE_COMMAND, 
-/** Builds every route and starts none. */ DRY }
+  public enum Life {
+    LONG,
+    ONE_COMMAND,
+    /** Builds every route and starts none. */
+    DRY
+  }
 
   private Service(Setup setup, Life life) throws IOException {
     Scratch scratch = new Scratch(setup.service().workDirectory());
@@ -41,11 +43,13 @@ public final class Service implements AutoCloseable {
     sourceScratch = scratch.newFolder();
     main.setShutdownStrategy(new SimpleMainShutdownStrategy());
     main.addInitialProperty("staging.bucket", setup.staging().url().bucket());
-    main.addInitialProperty("service.sweepEvery", String.valueOf(setup.service().sweepEvery().toMillis()));
+    main.addInitialProperty(
+        "service.sweepEvery", String.valueOf(setup.service().sweepEvery().toMillis()));
     main.configure()
         .withName("sluice")
         .withRoutesIncludePattern(RouteFiles.pattern(setup.service().routes()))
-        .withRouteFilterIncludePattern(life == Life.ONE_COMMAND ? "direct:*,seda:*,watch*" : null).withAutoStartup(life != Life.DRY)
+        .withRouteFilterIncludePattern(life == Life.ONE_COMMAND ? "direct:*,seda:*,watch*" : null)
+        .withAutoStartup(life != Life.DRY)
         .withJmxEnabled(life == Life.LONG)
         .withStreamCachingEnabled(false)
         .withAutoConfigurationLogSummary(false)
@@ -69,7 +73,10 @@ public final class Service implements AutoCloseable {
   /** Watches the feeds and loads their batches for as long as the service runs. */
   public void run(Config.Feeds feeds) {
     for (Feed feed : watch(feeds)) {
-      TemplatedRouteBuilder.builder(camel(), "drain").routeId("drain-" + feed.name()).parameter("feed", feed.name()).add();
+      TemplatedRouteBuilder.builder(camel(), "drain")
+          .routeId("drain-" + feed.name())
+          .parameter("feed", feed.name())
+          .add();
     }
   }
 
@@ -81,7 +88,11 @@ public final class Service implements AutoCloseable {
 
   /** Loads files that stay where they are. */
   public void load(FeedSettings settings, List<Path> files) throws InterruptedException {
-    Feed feed = new Feed(settings, Source.ofFiles(settings.name(), settings.source(), surroundings(), files, settings.replaces()));
+    Feed feed =
+        new Feed(
+            settings,
+            Source.ofFiles(
+                settings.name(), settings.source(), surroundings(), files, settings.replaces()));
     beans.feeds().add(feed);
     new Drain(routes, false).untilIdle(List.of(feed));
   }
@@ -124,7 +135,8 @@ public final class Service implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (connections; sourceScratch) {
+    try (connections;
+        sourceScratch) {
       main.stop();
       routes.stop();
       for (Feed feed : beans.feeds().all()) {
@@ -135,13 +147,25 @@ public final class Service implements AutoCloseable {
 
   private List<Feed> watch(Config.Feeds feeds) {
     brokenFeeds.putAll(feeds.broken());
-    feeds.broken().forEach((name, mistakes) -> beans.events().send(Event.of(Event.Type.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
+    feeds
+        .broken()
+        .forEach(
+            (name, mistakes) ->
+                beans
+                    .events()
+                    .send(
+                        Event.of(
+                            Event.Type.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
     List<Feed> watched = feeds.working().stream().map(this::open).toList();
     watched.forEach(feed -> feed.source().watch());
     return watched;
   }
 
   private Source.Surroundings surroundings() {
-    return new Source.Surroundings(camel(), connections.staging()::s3, connections.setup().staging().deadLetters(), sourceScratch.path());
+    return new Source.Surroundings(
+        camel(),
+        connections.staging()::s3,
+        connections.setup().staging().deadLetters(),
+        sourceScratch.path());
   }
 }

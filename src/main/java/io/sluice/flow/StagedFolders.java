@@ -1,11 +1,12 @@
 package io.sluice.flow;
 
+import io.sluice.model.S3Url;
+import io.sluice.staging.Staging;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.sluice.model.S3Url;
-import java.util.Set;
-import io.sluice.staging.Staging;
 
 /** The folders in S3 that this instance's loads use. Tidying them cannot fail a load. */
 public final class StagedFolders {
@@ -44,7 +45,11 @@ public final class StagedFolders {
       staging.clear(folder);
     } catch (RuntimeException e) {
       remember(folder);
-      String warning = "The parts remain in " + folder + " until a sweep can remove them: " + Failures.sort(e).getMessage();
+      String warning =
+          "The parts remain in "
+              + folder
+              + " until a sweep can remove them: "
+              + Failures.sort(e).getMessage();
       load.notes.add(warning);
       LOG.warn("{}", warning);
     }
@@ -64,7 +69,7 @@ public final class StagedFolders {
   }
 
   void sweep() {
-    for (S3Url folder : leftovers) {
+    for (S3Url folder : List.copyOf(leftovers)) {
       staging.clear(folder);
       leftovers.remove(folder);
     }

@@ -1,16 +1,17 @@
 package io.sluice.flow;
 
 import io.sluice.source.DeadLetter;
-
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The chores that no load waits for. One that fails is logged when it starts to, and tried again. */
+/**
+ * The chores that no load waits for. One that fails is logged when it starts to, and tried again.
+ */
 public final class Sweep {
   private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
 
@@ -41,7 +42,10 @@ public final class Sweep {
 
   public void sources() {
     for (Feed feed : feeds.all()) {
-      attempt("the source of " + feed, () -> feed.source().sweep(feed.settings().table()).forEach(letter -> raise(feed, letter)));
+      attempt(
+          "the source of " + feed,
+          () ->
+              feed.source().sweep(feed.settings().table()).forEach(letter -> raise(feed, letter)));
     }
   }
 
@@ -51,7 +55,13 @@ public final class Sweep {
             Event.Type.DEAD_LETTERED,
             feed,
             letter.name() + " changed after it was loaded. Report: " + letter.place(),
-            Map.of("deliveryId", letter.id(), "names", List.of(letter.name()), "report", letter.place())));
+            Map.of(
+                "deliveryId",
+                letter.id(),
+                "names",
+                List.of(letter.name()),
+                "report",
+                letter.place())));
   }
 
   private void attempt(String place, Chore chore) {

@@ -1,11 +1,12 @@
 package io.sluice.flow;
 
-import java.util.List;
 import io.sluice.model.RowCounts;
 import io.sluice.model.Verdict;
+import java.util.List;
 
 /** Deliveries by what became of them, and their rows. A partial one counts as loaded too. */
-public record Totals(long loaded, long partial, long skipped, long dead, long bytes, RowCounts rows) {
+public record Totals(
+    long loaded, long partial, long skipped, long dead, long bytes, RowCounts rows) {
   public static final Totals NONE = new Totals(0, 0, 0, 0, 0, RowCounts.NONE);
 
   public static Totals of(List<Outcome> outcomes) {
@@ -23,6 +24,12 @@ public record Totals(long loaded, long partial, long skipped, long dead, long by
   }
 
   public Totals plus(Totals other) {
-    return new Totals(loaded + other.loaded, partial + other.partial, skipped + other.skipped, dead + other.dead, bytes + other.bytes, rows.plus(other.rows));
+    return new Totals(
+        loaded + other.loaded,
+        partial + other.partial,
+        skipped + other.skipped,
+        dead + other.dead,
+        bytes + other.bytes,
+        rows.plus(other.rows));
   }
 }

@@ -1,24 +1,26 @@
 package io.sluice.flow;
 
-import java.util.ArrayList;
+import io.sluice.model.Delivery;
+import io.sluice.model.Verdict;
 import io.sluice.warehouse.Catalog;
 import io.sluice.warehouse.Copies;
 import io.sluice.warehouse.CopyAccess;
-import io.sluice.model.Delivery;
-import java.time.Instant;
 import io.sluice.warehouse.Ledger;
 import io.sluice.warehouse.LedgerRow;
+import io.sluice.warehouse.Script;
+import io.sluice.warehouse.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.sluice.warehouse.Script;
-import io.sluice.warehouse.Sql;
 import java.util.function.Supplier;
-import io.sluice.model.Verdict;
-
-import org.apache.camel.Exchange;
+import org.apache.camel.Body;
+import org.apache.camel.ExchangeProperty;
+import org.apache.camel.Header;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.sql.SqlConstants;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a load's transaction, reconciles its counts, and writes its ledger rows. */
 public final class Transaction {
@@ -29,7 +31,13 @@ public final class Transaction {
   private final Supplier<CopyAccess> access;
   private final Events events;
 
-  Transaction(ProducerTemplate routes, Gates gates, Ledger ledger, Catalog catalog, Supplier<CopyAccess> access, Events events) {
+  Transaction(
+      ProducerTemplate routes,
+      Gates gates,
+      Ledger ledger,
+      Catalog catalog,
+      Supplier<CopyAccess> access,
+      Events events) {
     this.routes = routes;
     this.gates = gates;
     this.ledger = ledger;
@@ -38,7 +46,9 @@ public final class Transaction {
     this.events = events;
   }
 
-  /** On a new exchange: Camel's error handlers do not fire around a transacted route in the same. */
+  /**
+   * On a new exchange: Camel's error handlers do not fire around a transacted route in the same.
+   */
   public void commit(Load load) {
     load.enter(Phase.GATE);
     gates.ensure(load);
@@ -53,17 +63,28 @@ public final class Transaction {
   public void writeScript(Load load) {
     load.script =
         load.target
-            .map(target -> Script.of(target, new Copies(load.manifests, load.format.orElseThrow(), access.get()), load.settings().write(), load.id()))
+            .map(
+                target ->
+                    Script.of(
+                        target,
+                        new Copies(load.manifests, load.format.orElseThrow(), access.get()),
+                        load.settings().write(),
+                        load.id()))
             .orElse(Script.NOTHING);
   }
 
-  public void reconcile(Exchange exchange) {
-    Sql statement = exchange.getProperty("statement", Sql.class);
-    Object count = exchange.getMessage().getHeader(SqlConstants.SQL_UPDATE_COUNT);
-    if (exchange.getMessage().getBody() instanceof List<?> rows && rows.size() == 1 && rows.get(0) instanceof Map<?, ?> row) {
+  public void reconcile(
+      @ExchangeProperty(Load.PROPERTY) Load load,
+      @ExchangeProperty("statement") Sql statement,
+      @Header(SqlConstants.SQL_UPDATE_COUNT) @Nullable Long rowsChanged,
+      @Body @Nullable Object result) {
+    Object count = rowsChanged;
+    if (result instanceof List<?> rows
+        && rows.size() == 1
+        && rows.get(0) instanceof Map<?, ?> row) {
       count = row.values().stream().filter(Objects::nonNull).findFirst().orElse(null);
     }
-    exchange.getProperty(Load.PROPERTY, Load.class).tally.reconcile(statement, count instanceof Number number ? number.longValue() : -1);
+    load.tally.reconcile(statement, count instanceof Number number ? number.longValue() : -1);
   }
 
   /** Rows read must be rows loaded plus rows rejected, by COPY's own count. */

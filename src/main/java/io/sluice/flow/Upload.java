@@ -1,10 +1,10 @@
 package io.sluice.flow;
 
+import io.sluice.parts.Part;
+import io.sluice.staging.manifests.StagedObject;
 import java.io.File;
 import java.util.List;
 import java.util.OptionalLong;
-import io.sluice.parts.Part;
-import io.sluice.staging.manifests.StagedObject;
 
 /**
  * A scratch file on its way to S3: a part or a manifest.

@@ -60,6 +60,8 @@ public record Report(
     return Printable.of(verdict)
         + "\n\n"
         + faults.text()
-        + "\nAfter the fix, send it again. A feed's file can also be fixed beside this report; then run: sluice replay " + deliveryId + "\n";
+        + "\nAfter the fix, send it again. A feed's file can also be fixed beside this report; then run: sluice replay "
+        + deliveryId
+        + "\n";
   }
 }

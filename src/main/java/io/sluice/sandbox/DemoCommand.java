@@ -1,30 +1,33 @@
 package io.sluice.sandbox;
 
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.cli.Command;
-import io.sluice.config.Config;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.sluice.cli.Json;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import io.sluice.flow.LoadResult;
 import io.sluice.cli.Logging;
 import io.sluice.cli.Outcomes;
-import java.nio.file.Path;
+import io.sluice.cli.Stop;
+import io.sluice.config.Config;
+import io.sluice.flow.LoadResult;
 import io.sluice.flow.Scratch;
 import io.sluice.flow.Service;
 import io.sluice.model.SluiceException;
-import io.sluice.cli.Stop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import static java.util.stream.Collectors.joining;
-
 import picocli.CommandLine;
 
 /** A sandbox, the service and a few sample files, in a temporary folder. */
-@CommandLine.Command(name = "demo", description = "Starts a sandbox and the service, and loads sample files. It needs no AWS account.")
+@CommandLine.Command(
+    name = "demo",
+    description =
+        "Starts a sandbox and the service, and loads sample files. It needs no AWS account.")
 public final class DemoCommand extends Command {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -53,10 +56,14 @@ public final class DemoCommand extends Command {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    err().println("Starting the sandbox: PostgreSQL, S3 and SFTP on this machine. It is not Redshift.");
+    err()
+        .println(
+            "Starting the sandbox: PostgreSQL, S3 and SFTP on this machine. It is not Redshift.");
     try (Stop stop = new Stop();
-        Scratch.Folder folder = new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder();
-        Sandbox sandbox = Sandbox.start(folder.path(), Sandbox.Kind.PROVISIONED, SandboxCommand.DEFAULT_SLICES)) {
+        Scratch.Folder folder =
+            new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder();
+        Sandbox sandbox =
+            Sandbox.start(folder.path(), Sandbox.Kind.PROVISIONED, SandboxCommand.DEFAULT_SLICES)) {
       Path file = SandboxCommand.writeConfig(folder.path(), sandbox.configYaml() + FEEDS);
       Path inbox = folder.path().resolve("inbox");
       Files.createDirectories(inbox.resolve("yours"));
@@ -69,7 +76,10 @@ public final class DemoCommand extends Command {
         print(await(samples, results, service));
         if (!once) {
           Logging.forService(json);
-          err().printf("%nDrop your own file in %s%nLook at it:  bin/sluice sql --config %s \"SELECT * FROM demo.yours LIMIT 10\"%nor:          psql %s%nCtrl-C stops the demo and removes its data.%n", inbox.resolve("yours"), file, sandbox.psqlUrl());
+          err()
+              .printf(
+                  "%nDrop your own file in %s%nLook at it:  bin/sluice sql --config %s \"SELECT * FROM demo.yours LIMIT 10\"%nor:          psql %s%nCtrl-C stops the demo and removes its data.%n",
+                  inbox.resolve("yours"), file, sandbox.psqlUrl());
           stop.await();
         }
       }
@@ -77,12 +87,18 @@ public final class DemoCommand extends Command {
     return DONE;
   }
 
-  private static List<LoadResult> await(int samples, BlockingQueue<LoadResult> results, Service service) throws InterruptedException {
+  private static List<LoadResult> await(
+      int samples, BlockingQueue<LoadResult> results, Service service) throws InterruptedException {
     List<LoadResult> loads = new ArrayList<>();
     while (loads.stream().mapToInt(load -> load.outcomes().size()).sum() < samples) {
       LoadResult load = results.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
       if (load == null) {
-        throw SluiceException.blocked("The samples did not load. " + service.feeds().all().stream().map(feed -> feed.state().cause()).collect(joining(" ")).strip());
+        throw SluiceException.blocked(
+            "The samples did not load. "
+                + service.feeds().all().stream()
+                    .map(feed -> feed.state().cause())
+                    .collect(joining(" "))
+                    .strip());
       }
       loads.add(load);
     }

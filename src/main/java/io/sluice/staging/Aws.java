@@ -1,10 +1,9 @@
 package io.sluice.staging;
 
-import java.time.Duration;
-import java.util.List;
 import io.sluice.model.Masking;
 import io.sluice.model.SluiceException;
-
+import java.time.Duration;
+import java.util.List;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -35,7 +34,10 @@ public final class Aws {
 
   public Aws(AwsSettings settings) {
     this.settings = settings;
-    this.provider = settings.accessKeyId().isPresent() ? this::configuredKeys : DefaultCredentialsProvider.builder().build();
+    this.provider =
+        settings.accessKeyId().isPresent()
+            ? this::configuredKeys
+            : DefaultCredentialsProvider.builder().build();
     this.region = settings.region().orElseGet(Aws::defaultRegion);
   }
 
@@ -55,30 +57,47 @@ public final class Aws {
   }
 
   public S3Client s3(ExecutionInterceptor... interceptors) {
-    return client(S3Client.builder().forcePathStyle(settings.endpoint().isPresent()).crossRegionAccessEnabled(settings.endpoint().isEmpty()), interceptors);
+    return client(
+        S3Client.builder()
+            .forcePathStyle(settings.endpoint().isPresent())
+            .crossRegionAccessEnabled(settings.endpoint().isEmpty()),
+        interceptors);
   }
 
-  public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(B builder, ExecutionInterceptor... interceptors) {
+  public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(
+      B builder, ExecutionInterceptor... interceptors) {
     settings.endpoint().ifPresent(builder::endpointOverride);
     return builder
         .region(Region.of(region))
         .credentialsProvider((AwsCredentialsProvider) this::credentials)
-        .httpClientBuilder(ApacheHttpClient.builder().connectionTimeout(CONNECT_LIMIT).socketTimeout(SILENCE_LIMIT).maxConnections(MAX_CONNECTIONS))
-        .overrideConfiguration(client -> client.apiCallAttemptTimeout(REQUEST_LIMIT).executionInterceptors(List.of(interceptors)))
+        .httpClientBuilder(
+            ApacheHttpClient.builder()
+                .connectionTimeout(CONNECT_LIMIT)
+                .socketTimeout(SILENCE_LIMIT)
+                .maxConnections(MAX_CONNECTIONS))
+        .overrideConfiguration(
+            client ->
+                client
+                    .apiCallAttemptTimeout(REQUEST_LIMIT)
+                    .executionInterceptors(List.of(interceptors)))
         .build();
   }
 
   private AwsCredentials configuredKeys() {
     String id = settings.accessKeyId().orElseThrow().reveal();
     String secret = settings.secretAccessKey().orElseThrow().reveal();
-    return settings.sessionToken().<AwsCredentials>map(token -> AwsSessionCredentials.create(id, secret, token.reveal())).orElseGet(() -> AwsBasicCredentials.create(id, secret));
+    return settings
+        .sessionToken()
+        .<AwsCredentials>map(token -> AwsSessionCredentials.create(id, secret, token.reveal()))
+        .orElseGet(() -> AwsBasicCredentials.create(id, secret));
   }
 
   private static String defaultRegion() {
     try {
       return new DefaultAwsRegionProviderChain().getRegion().id();
     } catch (SdkClientException e) {
-      throw new SluiceException(SluiceException.Kind.BLOCKED, "No AWS region is known. Set aws.region or AWS_REGION.", e);
+      throw new SluiceException(
+          SluiceException.Kind.BLOCKED, "No AWS region is known. Set aws.region or AWS_REGION.", e);
     }
   }
 }

@@ -1,7 +1,6 @@
 package io.sluice.staging;
 
 import io.sluice.parts.Codec;
-
 import io.sluice.parts.Part;
 
 /** The names of an attempt's objects, which sort in the order in which they are written. */

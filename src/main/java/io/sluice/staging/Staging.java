@@ -1,18 +1,17 @@
 package io.sluice.staging;
 
+import io.sluice.model.LoadId;
+import io.sluice.model.S3Url;
+import io.sluice.model.SluiceException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
-import io.sluice.model.LoadId;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.sluice.model.S3Url;
-import java.util.Set;
-import io.sluice.model.SluiceException;
 import java.util.stream.Stream;
-
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
@@ -54,15 +53,21 @@ public final class Staging implements AutoCloseable {
     list(settings.url())
         .forEach(
             object -> {
-              Matcher attempt = ATTEMPT.matcher(object.key().substring(settings.url().key().length()));
+              Matcher attempt =
+                  ATTEMPT.matcher(object.key().substring(settings.url().key().length()));
               if (attempt.lookingAt()) {
-                attempts.computeIfAbsent(settings.url().resolve(attempt.group()), folder -> new ArrayList<>()).add(object);
+                attempts
+                    .computeIfAbsent(
+                        settings.url().resolve(attempt.group()), folder -> new ArrayList<>())
+                    .add(object);
               }
             });
     attempts.keySet().removeAll(inUse);
     List<String> stale =
         attempts.values().stream()
-            .filter(objects -> objects.stream().allMatch(object -> object.lastModified().isBefore(cutoff)))
+            .filter(
+                objects ->
+                    objects.stream().allMatch(object -> object.lastModified().isBefore(cutoff)))
             .flatMap(List::stream)
             .map(S3Object::key)
             .toList();
@@ -76,16 +81,36 @@ public final class Staging implements AutoCloseable {
   }
 
   private Stream<S3Object> list(S3Url folder) {
-    return s3.listObjectsV2Paginator(request -> request.bucket(folder.bucket()).prefix(folder.key())).contents().stream();
+    return s3
+        .listObjectsV2Paginator(request -> request.bucket(folder.bucket()).prefix(folder.key()))
+        .contents()
+        .stream();
   }
 
   private void delete(List<String> keys) {
     for (int start = 0; start < keys.size(); start += KEYS_A_DELETE) {
       List<ObjectIdentifier> objects =
-          keys.stream().skip(start).limit(KEYS_A_DELETE).map(key -> ObjectIdentifier.builder().key(key).build()).toList();
-      List<S3Error> errors = s3.deleteObjects(request -> request.bucket(settings.url().bucket()).delete(delete -> delete.objects(objects).quiet(true))).errors();
+          keys.stream()
+              .skip(start)
+              .limit(KEYS_A_DELETE)
+              .map(key -> ObjectIdentifier.builder().key(key).build())
+              .toList();
+      List<S3Error> errors =
+          s3.deleteObjects(
+                  request ->
+                      request
+                          .bucket(settings.url().bucket())
+                          .delete(delete -> delete.objects(objects).quiet(true)))
+              .errors();
       if (!errors.isEmpty()) {
-        throw SluiceException.blocked("S3 did not delete " + errors.get(0).key() + ": " + errors.get(0).message() + ". Grant s3:DeleteObject on " + settings.url() + ".");
+        throw SluiceException.blocked(
+            "S3 did not delete "
+                + errors.get(0).key()
+                + ": "
+                + errors.get(0).message()
+                + ". Grant s3:DeleteObject on "
+                + settings.url()
+                + ".");
       }
     }
   }

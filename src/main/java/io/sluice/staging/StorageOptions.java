@@ -19,18 +19,32 @@ final class StorageOptions implements ExecutionInterceptor {
 
   @Override
   public SdkRequest modifyRequest(Context.ModifyRequest context, ExecutionAttributes attributes) {
-    return context.request() instanceof PutObjectRequest put && put.bucket().equals(settings.url().bucket()) ? applyTo(put) : context.request();
+    return context.request() instanceof PutObjectRequest put
+            && put.bucket().equals(settings.url().bucket())
+        ? applyTo(put)
+        : context.request();
   }
 
   PutObjectRequest applyTo(PutObjectRequest put) {
     PutObjectRequest.Builder stored = put.toBuilder();
     if (settings.encryption() != StagingSettings.Encryption.BUCKET_DEFAULT) {
-      stored.serverSideEncryption(settings.encryption() == StagingSettings.Encryption.SSE_S3 ? ServerSideEncryption.AES256 : ServerSideEncryption.AWS_KMS);
+      stored.serverSideEncryption(
+          settings.encryption() == StagingSettings.Encryption.SSE_S3
+              ? ServerSideEncryption.AES256
+              : ServerSideEncryption.AWS_KMS);
     }
     settings.kmsKey().ifPresent(stored::ssekmsKeyId);
     // Tags often drive expiry, so dead letters do not get them.
-    if (!settings.tags().isEmpty() && put.key().startsWith(settings.url().key()) && !put.key().startsWith(settings.deadLetters().key())) {
-      stored.tagging(Tagging.builder().tagSet(settings.tags().entrySet().stream().map(tag -> Tag.builder().key(tag.getKey()).value(tag.getValue()).build()).toList()).build());
+    if (!settings.tags().isEmpty()
+        && put.key().startsWith(settings.url().key())
+        && !put.key().startsWith(settings.deadLetters().key())) {
+      stored.tagging(
+          Tagging.builder()
+              .tagSet(
+                  settings.tags().entrySet().stream()
+                      .map(tag -> Tag.builder().key(tag.getKey()).value(tag.getValue()).build())
+                      .toList())
+              .build());
     }
     return stored.build();
   }

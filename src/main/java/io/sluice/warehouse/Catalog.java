@@ -1,18 +1,19 @@
 package io.sluice.warehouse;
 
-import java.util.function.BooleanSupplier;
+import static java.util.Objects.requireNonNullElse;
+
+import io.sluice.model.SluiceException;
+import io.sluice.model.TableName;
 import io.sluice.schema.Column;
 import io.sluice.schema.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import io.sluice.schema.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import io.sluice.model.SluiceException;
-import io.sluice.schema.Table;
-import io.sluice.model.TableName;
-import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What Redshift's catalog says about tables. */
 public final class Catalog {
@@ -28,7 +29,8 @@ public final class Catalog {
       LEFT JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'p'
       WHERE %s AND a.attnum > 0 AND NOT a.attisdropped
       ORDER BY a.attnum""";
-  private static final Pattern KEY_COLUMN = Pattern.compile("[(,] ?(?:\"((?:[^\"]|\"\")+)\"|([^\",()]+))");
+  private static final Pattern KEY_COLUMN =
+      Pattern.compile("[(,] ?(?:\"((?:[^\"]|\"\")+)\"|([^\",()]+))");
 
   private final Warehouse warehouse;
 
@@ -39,7 +41,8 @@ public final class Catalog {
   }
 
   public Optional<Table> describe(TableName name) {
-    List<Row> rows = warehouse.query(COLUMNS.formatted(TABLE, named(name)), (row, number) -> read(row));
+    List<Row> rows =
+        warehouse.query(COLUMNS.formatted(TABLE, named(name)), (row, number) -> read(row));
     if (rows.isEmpty()) {
       return Optional.empty();
     }
@@ -48,8 +51,17 @@ public final class Catalog {
       throw SluiceException.blocked(name + " is a view, not a table. Name the table behind it.");
     }
     List<String> primaryKey =
-        KEY_COLUMN.matcher(first.primaryKey()).results().map(key -> key.group(1) == null ? key.group(2) : key.group(1).replace("\"\"", "\"")).toList();
-    return Optional.of(new Table(name, rows.stream().map(Row::column).toList(), primaryKey, first.comment().startsWith(TableSql.CREATED_BY_SLUICE)));
+        KEY_COLUMN
+            .matcher(first.primaryKey())
+            .results()
+            .map(key -> key.group(1) == null ? key.group(2) : key.group(1).replace("\"\"", "\""))
+            .toList();
+    return Optional.of(
+        new Table(
+            name,
+            rows.stream().map(Row::column).toList(),
+            primaryKey,
+            first.comment().startsWith(TableSql.CREATED_BY_SLUICE)));
   }
 
   /** Looks first, since even IF NOT EXISTS needs a right that a loading user may lack. */
@@ -60,16 +72,26 @@ public final class Catalog {
   void ensureTable(TableName table, String definition) {
     if (id(table).isEmpty()) {
       ensureSchema(table.schema());
-      ensure(() -> id(table).isPresent(), "CREATE TABLE IF NOT EXISTS " + Quoting.name(table) + definition);
+      ensure(
+          () -> id(table).isPresent(),
+          "CREATE TABLE IF NOT EXISTS " + Quoting.name(table) + definition);
     }
   }
 
   boolean hasSchema(String schema) {
-    return warehouse.count("SELECT COUNT(*) FROM pg_catalog.pg_namespace WHERE nspname = " + Quoting.literal(schema)) > 0;
+    return warehouse.count(
+            "SELECT COUNT(*) FROM pg_catalog.pg_namespace WHERE nspname = "
+                + Quoting.literal(schema))
+        > 0;
   }
 
   Optional<Long> id(TableName table) {
-    return warehouse.query("SELECT c.oid FROM " + TABLE + " WHERE " + named(table), (row, number) -> row.getLong(1)).stream().findFirst();
+    return warehouse
+        .query(
+            "SELECT c.oid FROM " + TABLE + " WHERE " + named(table),
+            (row, number) -> row.getLong(1))
+        .stream()
+        .findFirst();
   }
 
   private void ensure(BooleanSupplier exists, String create) {
@@ -86,12 +108,19 @@ public final class Catalog {
   }
 
   private static String named(TableName table) {
-    return "n.nspname = " + Quoting.literal(table.schema()) + " AND c.relname = " + Quoting.literal(table.name());
+    return "n.nspname = "
+        + Quoting.literal(table.schema())
+        + " AND c.relname = "
+        + Quoting.literal(table.name());
   }
 
   private static Row read(ResultSet row) throws SQLException {
     return new Row(
-        new Column(row.getString(1), ColumnType.parse(row.getString(2)), !row.getBoolean(3), filler(row.getString(4))),
+        new Column(
+            row.getString(1),
+            ColumnType.parse(row.getString(2)),
+            !row.getBoolean(3),
+            filler(row.getString(4))),
         requireNonNullElse(row.getString(5), ""),
         requireNonNullElse(row.getString(6), ""),
         row.getString(7));
@@ -104,6 +133,8 @@ public final class Catalog {
     if (expression.startsWith("\"identity\"(")) {
       return Column.Filler.IDENTITY;
     }
-    return expression.startsWith("default_identity(") ? Column.Filler.IDENTITY_BY_DEFAULT : Column.Filler.DEFAULT;
+    return expression.startsWith("default_identity(")
+        ? Column.Filler.IDENTITY_BY_DEFAULT
+        : Column.Filler.DEFAULT;
   }
 }

@@ -1,11 +1,12 @@
 package io.sluice.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.model.S3Url;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import io.sluice.model.S3Url;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** The COPYs of one load, to be run one after another. */
 public record Copies(List<Source> sources, CopyFormat format, CopyAccess access) {

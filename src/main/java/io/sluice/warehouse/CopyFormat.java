@@ -6,6 +6,7 @@ import io.sluice.parts.Codec;
 public record CopyFormat(String clauses, boolean columnar) {
   /** The form in which Sluice writes parts. */
   public static CopyFormat plain(Codec codec, String nullMarker) {
-    return new CopyFormat("FORMAT AS CSV " + codec.name() + " NULL AS " + Quoting.literal(nullMarker), false);
+    return new CopyFormat(
+        "FORMAT AS CSV " + codec.name() + " NULL AS " + Quoting.literal(nullMarker), false);
   }
 }

@@ -1,9 +1,9 @@
 package io.sluice.warehouse;
 
-import java.time.Duration;
-import java.util.List;
-import java.time.LocalDateTime;
 import io.sluice.model.TableName;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
 
 /**
  * An empty table that every writer of a target locks first. Writers queue on it; the target's
@@ -36,23 +36,34 @@ public final class Gate {
   public List<Long> endIdleHolders(Duration limit) {
     List<Long> idle =
         catalog.id(table).stream()
-            .flatMap(id -> warehouse.query("SELECT DISTINCT pid FROM svv_transactions WHERE granted AND relation = " + id, (row, number) -> row.getLong(1)).stream())
+            .flatMap(
+                id ->
+                    warehouse
+                        .query(
+                            "SELECT DISTINCT pid FROM svv_transactions WHERE granted AND relation = "
+                                + id,
+                            (row, number) -> row.getLong(1))
+                        .stream())
             .filter(session -> idleFor(session, limit))
             .toList();
-    idle.forEach(session -> warehouse.execute(new Sql("SELECT pg_terminate_backend(" + session + ")")));
+    idle.forEach(
+        session -> warehouse.execute(new Sql("SELECT pg_terminate_backend(" + session + ")")));
     return idle;
   }
 
   /** A session whose history is hidden, as another user's is, never counts as idle. */
   private boolean idleFor(long session, Duration limit) {
     String sql =
-        "SELECT COUNT(CASE WHEN TRIM(status) IN ('planning', 'queued', 'running', 'returning') THEN 1 END), MAX(end_time), GETDATE() FROM sys_query_history WHERE session_id = " + session;
+        "SELECT COUNT(CASE WHEN TRIM(status) IN ('planning', 'queued', 'running', 'returning') THEN 1 END), MAX(end_time), GETDATE() FROM sys_query_history WHERE session_id = "
+            + session;
     return warehouse
         .query(
             sql,
             (row, number) -> {
               LocalDateTime last = row.getObject(2, LocalDateTime.class);
-              return row.getLong(1) == 0 && last != null && last.plus(limit).isBefore(row.getObject(3, LocalDateTime.class));
+              return row.getLong(1) == 0
+                  && last != null
+                  && last.plus(limit).isBefore(row.getObject(3, LocalDateTime.class));
             })
         .get(0);
   }

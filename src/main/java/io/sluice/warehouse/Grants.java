@@ -1,14 +1,12 @@
 package io.sluice.warehouse;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.sluice.model.Mode;
-import io.sluice.schema.RowRules;
 import io.sluice.model.S3Url;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TableName;
-
-import java.sql.Statement;
+import io.sluice.schema.RowRules;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.StatementCallback;
 
@@ -43,16 +41,30 @@ public final class Grants {
     }
     require(onSchema(table.schema(), List.of("USAGE")));
     boolean appends = rules.mode() == Mode.APPEND;
-    require(onTable(table, appends ? List.of("INSERT") : rules.mode() == Mode.UPSERT ? List.of("SELECT", "INSERT", "UPDATE", "DELETE") : List.of("SELECT", "INSERT", "DELETE")));
+    require(
+        onTable(
+            table,
+            appends
+                ? List.of("INSERT")
+                : rules.mode() == Mode.UPSERT
+                    ? List.of("SELECT", "INSERT", "UPDATE", "DELETE")
+                    : List.of("SELECT", "INSERT", "DELETE")));
   }
 
-  /** Proves the role, the region and the right to make temporary tables with an object of one row. */
+  /**
+   * Proves the role, the region and the right to make temporary tables with an object of one row.
+   */
   public void copyOneRow(S3Url object, CopyAccess access) {
     StatementCallback<Boolean> copy =
         statement -> {
           statement.execute("CREATE TEMP TABLE sluice_probe (n INTEGER)");
           try {
-            return statement.execute("COPY sluice_probe FROM " + Quoting.literal(object.toString()) + " " + access.clauses() + " FORMAT AS CSV");
+            return statement.execute(
+                "COPY sluice_probe FROM "
+                    + Quoting.literal(object.toString())
+                    + " "
+                    + access.clauses()
+                    + " FORMAT AS CSV");
           } finally {
             statement.execute("DROP TABLE sluice_probe");
           }
@@ -62,9 +74,11 @@ public final class Grants {
 
   private List<String> onSchema(String schema, List<String> rights) {
     if (!catalog.hasSchema(schema)) {
-      return lacking(List.of("CREATE"), "database", text("SELECT current_database()").strip()).isEmpty()
+      return lacking(List.of("CREATE"), "database", text("SELECT current_database()").strip())
+              .isEmpty()
           ? List.of()
-          : List.of("CREATE SCHEMA " + Quoting.name(schema) + " AUTHORIZATION " + Quoting.name(user()));
+          : List.of(
+              "CREATE SCHEMA " + Quoting.name(schema) + " AUTHORIZATION " + Quoting.name(user()));
     }
     return grant(lacking(rights, "schema", schema), "SCHEMA " + Quoting.name(schema));
   }
@@ -75,12 +89,22 @@ public final class Grants {
 
   private List<String> lacking(List<String> rights, String kind, String name) {
     return rights.stream()
-        .filter(right -> !warehouse.query("SELECT has_%s_privilege(%s, '%s')".formatted(kind, Quoting.literal(name), right), (row, number) -> row.getBoolean(1)).get(0))
+        .filter(
+            right ->
+                !warehouse
+                    .query(
+                        "SELECT has_%s_privilege(%s, '%s')"
+                            .formatted(kind, Quoting.literal(name), right),
+                        (row, number) -> row.getBoolean(1))
+                    .get(0))
         .toList();
   }
 
   private List<String> grant(List<String> rights, String object) {
-    return rights.isEmpty() ? List.of() : List.of("GRANT " + String.join(", ", rights) + " ON " + object + " TO " + Quoting.name(user()));
+    return rights.isEmpty()
+        ? List.of()
+        : List.of(
+            "GRANT " + String.join(", ", rights) + " ON " + object + " TO " + Quoting.name(user()));
   }
 
   private String text(String sql) {
@@ -89,7 +113,8 @@ public final class Grants {
 
   private static void require(List<String> missing) {
     if (!missing.isEmpty()) {
-      throw SluiceException.blocked("Have an administrator run: " + String.join("; ", missing) + ";");
+      throw SluiceException.blocked(
+          "Have an administrator run: " + String.join("; ", missing) + ";");
     }
   }
 }

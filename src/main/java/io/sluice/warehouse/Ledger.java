@@ -1,23 +1,24 @@
 package io.sluice.warehouse;
 
-import java.time.format.DateTimeFormatter;
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.model.Delivery;
-import io.sluice.settings.Form;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.util.Optional;
-import java.sql.ResultSet;
 import io.sluice.model.RowCounts;
-import java.sql.SQLException;
 import io.sluice.model.SluiceException;
-import java.util.stream.Stream;
 import io.sluice.model.TableName;
 import io.sluice.model.Verdict;
+import io.sluice.settings.Form;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The table with a row for every outcome. After a crash, it is the only proof of a load. */
 public final class Ledger {
@@ -47,7 +48,9 @@ public final class Ledger {
       ) DISTSTYLE EVEN SORTKEY (finished_at)""";
   private static final String COLUMNS =
       "format_version, delivery_id, attempt, outcome, feed, target, source, name, sha256, bytes, rows_read, rows_loaded, rows_rejected, load_id, batch_position, started_at, finished_at, reason";
-  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
 
   /** Keeps a statement far below Redshift's 16 MB. */
   private static final int ROWS_A_STATEMENT = 1000;
@@ -74,7 +77,13 @@ public final class Ledger {
 
   public List<Sql> insert(List<LedgerRow> rows) {
     return chunks(rows)
-        .map(chunk -> "INSERT INTO %s (%s) VALUES\n%s".formatted(Quoting.name(table), COLUMNS, chunk.stream().map(Ledger::values).collect(joining(",\n"))))
+        .map(
+            chunk ->
+                "INSERT INTO %s (%s) VALUES\n%s"
+                    .formatted(
+                        Quoting.name(table),
+                        COLUMNS,
+                        chunk.stream().map(Ledger::values).collect(joining(",\n"))))
         .map(Sql::new)
         .toList();
   }
@@ -86,13 +95,25 @@ public final class Ledger {
             chunk ->
                 select(
                     "delivery_id IN (%s) OR (%s AND name IN (%s))"
-                        .formatted(Quoting.literals(chunk.stream().map(Delivery::id).toList()), loadedInto(target.toString()), Quoting.literals(chunk.stream().map(Delivery::name).toList())))
+                        .formatted(
+                            Quoting.literals(chunk.stream().map(Delivery::id).toList()),
+                            loadedInto(target.toString()),
+                            Quoting.literals(chunk.stream().map(Delivery::name).toList())))
                     .stream())
         .toList();
   }
 
   public List<LedgerRow> loadsOf(List<String> sha256s, TableName target) {
-    return chunks(sha256s).flatMap(chunk -> select(loadedInto(target.toString()) + " AND sha256 IN (" + Quoting.literals(chunk) + ")").stream()).toList();
+    return chunks(sha256s)
+        .flatMap(
+            chunk ->
+                select(
+                    loadedInto(target.toString())
+                        + " AND sha256 IN ("
+                        + Quoting.literals(chunk)
+                        + ")")
+                    .stream())
+        .toList();
   }
 
   /** The newest delivery that was loaded after this one's first turn, if there is one. */
@@ -103,18 +124,29 @@ public final class Ledger {
             first ->
                 select(
                     "%s AND attempt = 1 AND delivery_id <> %s AND (finished_at > %s OR (load_id = %s AND batch_position > %d)) ORDER BY finished_at DESC LIMIT 1"
-                        .formatted(loadedInto(first.table()), id, time(first.finished()), Quoting.literal(first.loadId()), first.position()))
+                        .formatted(
+                            loadedInto(first.table()),
+                            id,
+                            time(first.finished()),
+                            Quoting.literal(first.loadId()),
+                            first.position()))
                     .stream())
         .findFirst();
   }
 
   /** The newest outcomes of a feed, newest first. */
   public List<LedgerRow> recent(String feed, int limit) {
-    return select("feed = " + Quoting.literal(feed) + " ORDER BY finished_at DESC, batch_position DESC LIMIT " + limit);
+    return select(
+        "feed = "
+            + Quoting.literal(feed)
+            + " ORDER BY finished_at DESC, batch_position DESC LIMIT "
+            + limit);
   }
 
   private List<LedgerRow> select(String condition) {
-    return warehouse.query("SELECT " + COLUMNS + " FROM " + Quoting.name(table) + " WHERE " + condition, (row, number) -> read(row));
+    return warehouse.query(
+        "SELECT " + COLUMNS + " FROM " + Quoting.name(table) + " WHERE " + condition,
+        (row, number) -> read(row));
   }
 
   private static String loadedInto(String target) {
@@ -122,15 +154,29 @@ public final class Ledger {
   }
 
   private static String values(LedgerRow row) {
-    String reason = row.reason().codePoints().limit(MAX_REASON_CHARACTERS).mapToObj(Character::toString).collect(joining());
+    String reason =
+        row.reason()
+            .codePoints()
+            .limit(MAX_REASON_CHARACTERS)
+            .mapToObj(Character::toString)
+            .collect(joining());
     return "(%d, %s, %d, %s, %d, %s, %s, %d, %s, %s, %s)"
         .formatted(
             FORMAT_VERSION,
             Quoting.literal(row.deliveryId()),
             row.attempt(),
-            Quoting.literals(List.of(Form.spelling(row.verdict()), row.feed(), row.table(), row.source(), row.name(), row.sha256())),
+            Quoting.literals(
+                List.of(
+                    Form.spelling(row.verdict()),
+                    row.feed(),
+                    row.table(),
+                    row.source(),
+                    row.name(),
+                    row.sha256())),
             row.bytes(),
-            row.rows().map(rows -> rows.read() + ", " + rows.loaded() + ", " + rows.rejected()).orElse("NULL, NULL, NULL"),
+            row.rows()
+                .map(rows -> rows.read() + ", " + rows.loaded() + ", " + rows.rejected())
+                .orElse("NULL, NULL, NULL"),
             Quoting.literal(row.loadId()),
             row.position(),
             time(row.started()),
@@ -152,7 +198,9 @@ public final class Ledger {
         row.getString("name"),
         row.getString("sha256"),
         row.getLong("bytes"),
-        row.getObject("rows_read") == null ? Optional.empty() : Optional.of(new RowCounts(row.getLong("rows_read"), row.getLong("rows_rejected"))),
+        row.getObject("rows_read") == null
+            ? Optional.empty()
+            : Optional.of(new RowCounts(row.getLong("rows_read"), row.getLong("rows_rejected"))),
         row.getString("load_id"),
         row.getInt("batch_position"),
         row.getObject("started_at", LocalDateTime.class).toInstant(ZoneOffset.UTC),

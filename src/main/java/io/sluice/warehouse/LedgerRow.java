@@ -1,10 +1,10 @@
 package io.sluice.warehouse;
 
 import io.sluice.model.Delivery;
-import java.time.Instant;
-import java.util.Optional;
 import io.sluice.model.RowCounts;
 import io.sluice.model.Verdict;
+import java.time.Instant;
+import java.util.Optional;
 
 /**
  * The outcome of one attempt at one delivery.

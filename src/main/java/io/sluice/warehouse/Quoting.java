@@ -1,11 +1,12 @@
 package io.sluice.warehouse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.sluice.model.TableName;
 import java.util.Collection;
 import java.util.List;
-import io.sluice.model.TableName;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
 
 /** The only ways in which a name or a value gets into SQL. */
 final class Quoting {

@@ -1,12 +1,13 @@
 package io.sluice.warehouse;
 
-import java.util.ArrayList;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.model.Mode;
 import io.sluice.schema.RowRules;
-import java.util.stream.Stream;
 import io.sluice.schema.TableChange;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The statements that put a batch into its table, in the order in which they run.
@@ -16,13 +17,17 @@ import static java.util.stream.Collectors.joining;
  * @param copy each COPY, followed by the query for its count
  * @param apply move the rows from the stage, if there is one, to the table
  */
-public record Script(List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> apply, List<Sql> afterCommit) {
-  public static final Script NOTHING = new Script(List.of(), List.of(), List.of(), List.of(), List.of());
+public record Script(
+    List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> apply, List<Sql> afterCommit) {
+  public static final Script NOTHING =
+      new Script(List.of(), List.of(), List.of(), List.of(), List.of());
 
   public static Script of(Target target, Copies copies, WriteSettings settings, String loadId) {
     Script script =
         new Script(
-            target.change() instanceof TableChange.Alter alter ? TableSql.alter(target.table().name(), alter) : List.of(),
+            target.change() instanceof TableChange.Alter alter
+                ? TableSql.alter(target.table().name(), alter)
+                : List.of(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
@@ -42,7 +47,11 @@ public record Script(List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> 
       open.add(Sql.noteCount(target.name()));
     }
     if (target.existed() && settings.method().drops()) {
-      open.add(new Sql("DROP TABLE " + target.name() + (settings.method() == WriteSettings.Method.CASCADE ? " CASCADE" : "")));
+      open.add(
+          new Sql(
+              "DROP TABLE "
+                  + target.name()
+                  + (settings.method() == WriteSettings.Method.CASCADE ? " CASCADE" : "")));
     }
     if (target.change() instanceof TableChange.Create create) {
       open.addAll(TableSql.create(create));
@@ -54,9 +63,15 @@ public record Script(List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> 
     if (snapshot && target.existed() && settings.method() == WriteSettings.Method.DELETE) {
       open.add(new Sql("DELETE FROM " + target.name()));
     }
-    copy.addAll(staged ? stage.fill(copies, settings.copyOptions()) : copies.into(target.name(), target.columnNames(), settings.copyOptions()));
+    copy.addAll(
+        staged
+            ? stage.fill(copies, settings.copyOptions())
+            : copies.into(target.name(), target.columnNames(), settings.copyOptions()));
     if (guarded) {
-      apply.add(new Sql("SELECT COUNT(*) FROM " + (staged ? stage.name() : target.name()), new Sql.HalfOfNoted()));
+      apply.add(
+          new Sql(
+              "SELECT COUNT(*) FROM " + (staged ? stage.name() : target.name()),
+              new Sql.HalfOfNoted()));
     }
     if (rules.mode() == Mode.UPSERT) {
       apply.addAll(Upsert.apply(target, stage, settings.onMatch()));
@@ -72,12 +87,23 @@ public record Script(List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> 
 
   /** The script as a person would run it, with no secret in it. */
   public String text() {
-    List<Sql> transaction = Stream.of(List.of(new Sql("BEGIN")), open, copy, apply, List.of(new Sql("COMMIT"))).flatMap(List::stream).toList();
-    return equals(NOTHING) ? "" : Stream.of(alter, transaction, afterCommit).flatMap(List::stream).map(Script::shown).collect(joining("\n"));
+    List<Sql> transaction =
+        Stream.of(List.of(new Sql("BEGIN")), open, copy, apply, List.of(new Sql("COMMIT")))
+            .flatMap(List::stream)
+            .toList();
+    return equals(NOTHING)
+        ? ""
+        : Stream.of(alter, transaction, afterCommit)
+            .flatMap(List::stream)
+            .map(Script::shown)
+            .collect(joining("\n"));
   }
 
   private static String shown(Sql sql) {
-    String expected = sql.expectation() instanceof Sql.Copied copied && copied.written().isPresent() ? " -- must be " + copied.written().getAsLong() : "";
+    String expected =
+        sql.expectation() instanceof Sql.Copied copied && copied.written().isPresent()
+            ? " -- must be " + copied.written().getAsLong()
+            : "";
     return sql + ";" + expected + "\n";
   }
 
@@ -85,7 +111,12 @@ public record Script(List<Sql> alter, List<Sql> open, List<Sql> copy, List<Sql> 
     List<String> columns = target.rules().replaceWhere();
     return new Sql(
         "DELETE FROM %s\nUSING (SELECT DISTINCT %s FROM %s) AS %s\nWHERE %s"
-            .formatted(target.name(), Quoting.names(columns), stage.name(), stage.name(), columns.stream().map(stage::same).collect(joining(" AND "))));
+            .formatted(
+                target.name(),
+                Quoting.names(columns),
+                stage.name(),
+                stage.name(),
+                columns.stream().map(stage::same).collect(joining(" AND "))));
   }
 
   private static List<Sql> users(List<String> statements) {

@@ -1,8 +1,8 @@
 package io.sluice.warehouse;
 
+import io.sluice.model.Mode;
 import java.util.ArrayList;
 import java.util.List;
-import io.sluice.model.Mode;
 
 /**
  * The temporary table that COPY fills when rows cannot go straight to the target. Its columns are
@@ -37,7 +37,8 @@ final class Stage {
 
   List<Sql> fill(Copies copies, String options) {
     List<String> names = new ArrayList<>(target.columnNames());
-    List<String> definitions = new ArrayList<>(target.columns().stream().map(TableSql::definition).toList());
+    List<String> definitions =
+        new ArrayList<>(target.columns().stream().map(TableSql::definition).toList());
     if (target.rules().mode() == Mode.UPSERT) {
       names.addAll(List.of(order(), delete()));
       definitions.addAll(List.of(order() + " BIGINT", delete() + " BOOLEAN"));
@@ -51,13 +52,19 @@ final class Stage {
   /** A condition that a column is equal here and in the target, or NULL in both. */
   String same(String column) {
     String equal = target.column(column) + " = " + column(column);
-    boolean nullable = target.table().columns().stream().anyMatch(c -> c.name().equals(column) && c.nullable());
-    return nullable ? "(%s OR (%s IS NULL AND %s IS NULL))".formatted(equal, target.column(column), column(column)) : equal;
+    boolean nullable =
+        target.table().columns().stream().anyMatch(c -> c.name().equals(column) && c.nullable());
+    return nullable
+        ? "(%s OR (%s IS NULL AND %s IS NULL))"
+            .formatted(equal, target.column(column), column(column))
+        : equal;
   }
 
   Sql insertAll() {
     String columns = Quoting.names(target.columnNames());
-    return new Sql("INSERT INTO %s (%s)\nSELECT %s FROM %s".formatted(target.name(), columns, columns, name), new Sql.AsCopied());
+    return new Sql(
+        "INSERT INTO %s (%s)\nSELECT %s FROM %s".formatted(target.name(), columns, columns, name),
+        new Sql.AsCopied());
   }
 
   Sql drop() {

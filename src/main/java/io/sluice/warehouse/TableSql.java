@@ -1,13 +1,13 @@
 package io.sluice.warehouse;
 
-import java.util.ArrayList;
+import io.sluice.model.TableName;
 import io.sluice.schema.Column;
-import java.util.List;
-import java.util.stream.Stream;
 import io.sluice.schema.Table;
 import io.sluice.schema.TableChange;
 import io.sluice.schema.TableDesign;
-import io.sluice.model.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Statements that create and alter a target. */
 final class TableSql {
@@ -19,7 +19,9 @@ final class TableSql {
   static List<Sql> create(TableChange.Create create) {
     Table table = create.table();
     List<String> lines = new ArrayList<>();
-    table.columns().forEach(column -> lines.add(definition(column) + (column.nullable() ? "" : " NOT NULL")));
+    table
+        .columns()
+        .forEach(column -> lines.add(definition(column) + (column.nullable() ? "" : " NOT NULL")));
     if (!table.primaryKey().isEmpty()) {
       lines.add("PRIMARY KEY (" + Quoting.names(table.primaryKey()) + ")");
     }
@@ -32,7 +34,14 @@ final class TableSql {
   static List<Sql> alter(TableName table, TableChange.Alter alter) {
     String start = "ALTER TABLE " + Quoting.name(table);
     return Stream.concat(
-            alter.widened().stream().map(column -> start + " ALTER COLUMN " + Quoting.name(column.name()) + " TYPE " + column.type().sql()),
+            alter.widened().stream()
+                .map(
+                    column ->
+                        start
+                            + " ALTER COLUMN "
+                            + Quoting.name(column.name())
+                            + " TYPE "
+                            + column.type().sql()),
             alter.added().stream().map(column -> start + " ADD COLUMN " + definition(column)))
         .map(Sql::new)
         .toList();
@@ -49,6 +58,8 @@ final class TableSql {
   private static String design(TableDesign design) {
     return design.distStyle().map(style -> " DISTSTYLE " + style).orElse("")
         + design.distKey().map(key -> " DISTKEY (" + Quoting.name(key) + ")").orElse("")
-        + (design.sortKey().isEmpty() ? "" : " " + design.sortStyle() + " SORTKEY (" + Quoting.names(design.sortKey()) + ")");
+        + (design.sortKey().isEmpty()
+            ? ""
+            : " " + design.sortStyle() + " SORTKEY (" + Quoting.names(design.sortKey()) + ")");
   }
 }

@@ -36,7 +36,8 @@ public final class Tally {
 
   private static void require(long count, long expected, String what) {
     // JDBC's update count is an int, and says only "many" past that.
-    boolean beyondJdbc = count == java.sql.Statement.SUCCESS_NO_INFO && expected > Integer.MAX_VALUE;
+    boolean beyondJdbc =
+        count == java.sql.Statement.SUCCESS_NO_INFO && expected > Integer.MAX_VALUE;
     if (count != expected && !beyondJdbc) {
       throw SluiceException.blocked(
           "%s %d rows where %d were expected, so the load was rolled back. If this repeats, look at copy.options and sql.before."

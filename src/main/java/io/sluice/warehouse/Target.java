@@ -1,10 +1,10 @@
 package io.sluice.warehouse;
 
 import io.sluice.schema.Column;
-import java.util.List;
 import io.sluice.schema.RowRules;
 import io.sluice.schema.Table;
 import io.sluice.schema.TableChange;
+import java.util.List;
 
 /**
  * The table of a load, and what the load brings to it.
@@ -13,7 +13,8 @@ import io.sluice.schema.TableChange;
  * @param existed whether a table of this name is there before the load
  * @param columns those that the parts hold, in the parts' order
  */
-public record Target(Table table, boolean existed, TableChange change, List<Column> columns, RowRules rules) {
+public record Target(
+    Table table, boolean existed, TableChange change, List<Column> columns, RowRules rules) {
   String name() {
     return Quoting.name(table.name());
   }

@@ -1,14 +1,14 @@
 package io.sluice.warehouse;
 
-import java.time.Duration;
-import java.util.List;
-import io.sluice.model.LoadId;
-import java.sql.ResultSet;
-import io.sluice.model.S3Url;
-import java.util.function.Supplier;
-import io.sluice.model.TableName;
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.model.LoadId;
+import io.sluice.model.S3Url;
+import io.sluice.model.TableName;
+import java.sql.ResultSet;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.StatementCallback;
 
@@ -33,7 +33,13 @@ public final class Trial {
           try {
             long started = System.nanoTime();
             for (S3Url manifest : manifests) {
-              statement.execute("COPY %s FROM %s %s MANIFEST %s".formatted(scratch, Quoting.literal(manifest.toString()), access.get().clauses(), format));
+              statement.execute(
+                  "COPY %s FROM %s %s MANIFEST %s"
+                      .formatted(
+                          scratch,
+                          Quoting.literal(manifest.toString()),
+                          access.get().clauses(),
+                          format));
             }
             Duration time = Duration.ofNanos(System.nanoTime() - started);
             try (ResultSet count = statement.executeQuery("SELECT COUNT(*) FROM " + scratch)) {

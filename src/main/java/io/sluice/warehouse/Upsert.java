@@ -1,17 +1,18 @@
 package io.sluice.warehouse;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.schema.Column;
+import io.sluice.schema.RowRules;
+import io.sluice.schema.Table;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.sluice.schema.RowRules;
 import java.util.Set;
-import java.util.stream.Stream;
-import io.sluice.schema.Table;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
 
 /**
  * Applies a stage's rows by key. The table ends as if the rows had been applied one at a time, so
@@ -38,7 +39,8 @@ public final class Upsert {
   public static boolean forgetsDeletes(RowRules rules, Optional<Table> table) {
     return rules.latestBy().isPresent()
         && rules.deleteWhen().isPresent()
-        && (rules.deleteWhen().get().mark().isEmpty() || table.filter(existing -> !takesTombstones(existing, rules)).isPresent());
+        && (rules.deleteWhen().get().mark().isEmpty()
+            || table.filter(existing -> !takesTombstones(existing, rules)).isPresent());
   }
 
   static List<Sql> apply(Target target, Stage stage, WriteSettings.OnMatch onMatch) {
@@ -56,17 +58,23 @@ public final class Upsert {
 
   private void keepWinners() {
     rules.latestBy().ifPresent(this::dropStale);
-    String lastFirst = rules.latestBy().map(column -> Quoting.name(column) + " DESC NULLS LAST, ").orElse("") + stage.order() + " DESC";
+    String lastFirst =
+        rules.latestBy().map(column -> Quoting.name(column) + " DESC NULLS LAST, ").orElse("")
+            + stage.order()
+            + " DESC";
     if (rules.deleteWhen().isEmpty()) {
       keepOnePerKey("", lastFirst);
     } else if (mark.isEmpty()) {
-      add("DELETE FROM %s USING %s\nWHERE %s AND %s".formatted(target.name(), stage.name(), keysMatch(), stage.column(stage.delete())));
+      add(
+          "DELETE FROM %s USING %s\nWHERE %s AND %s"
+              .formatted(target.name(), stage.name(), keysMatch(), stage.column(stage.delete())));
       keepOnePerKey("", lastFirst);
       add("DELETE FROM %s WHERE %s".formatted(stage.name(), stage.delete()));
     } else {
       // A marked row keeps its last values, so a key keeps its last write and a mark after it.
       keepOnePerKey(", " + stage.delete(), lastFirst);
-      dropWhere(stage.delete() + ", " + rank("", lastFirst), stage.delete() + " AND sluice_rank > 1");
+      dropWhere(
+          stage.delete() + ", " + rank("", lastFirst), stage.delete() + " AND sluice_rank > 1");
     }
   }
 
@@ -74,10 +82,20 @@ public final class Upsert {
     if (rules.deleteWhen().isPresent()) {
       dropWhere(
           "%s AS sluice_own, MAX(%s) OVER (PARTITION BY %s ORDER BY %s ROWS UNBOUNDED PRECEDING) AS sluice_newest"
-              .formatted(Quoting.name(latestBy), Quoting.name(latestBy), Quoting.names(rules.keys()), stage.order()),
+              .formatted(
+                  Quoting.name(latestBy),
+                  Quoting.name(latestBy),
+                  Quoting.names(rules.keys()),
+                  stage.order()),
           older("sluice_own", "sluice_newest"));
     }
-    add("DELETE FROM %s USING %s\nWHERE %s\n  AND %s".formatted(stage.name(), target.name(), keysMatch(), older(stage.column(latestBy), target.column(latestBy))));
+    add(
+        "DELETE FROM %s USING %s\nWHERE %s\n  AND %s"
+            .formatted(
+                stage.name(),
+                target.name(),
+                keysMatch(),
+                older(stage.column(latestBy), target.column(latestBy))));
   }
 
   private void keepOnePerKey(String alsoBy, String winnerFirst) {
@@ -85,11 +103,14 @@ public final class Upsert {
   }
 
   private String rank(String alsoBy, String order) {
-    return "ROW_NUMBER() OVER (PARTITION BY %s%s ORDER BY %s) AS sluice_rank".formatted(Quoting.names(rules.keys()), alsoBy, order);
+    return "ROW_NUMBER() OVER (PARTITION BY %s%s ORDER BY %s) AS sluice_rank"
+        .formatted(Quoting.names(rules.keys()), alsoBy, order);
   }
 
   private void dropWhere(String fields, String condition) {
-    add("DELETE FROM %1$s WHERE %2$s IN (\n  SELECT %2$s FROM (\n    SELECT %2$s, %3$s\n    FROM %1$s) AS ranked\n  WHERE %4$s)".formatted(stage.name(), stage.order(), fields, condition));
+    add(
+        "DELETE FROM %1$s WHERE %2$s IN (\n  SELECT %2$s FROM (\n    SELECT %2$s, %3$s\n    FROM %1$s) AS ranked\n  WHERE %4$s)"
+            .formatted(stage.name(), stage.order(), fields, condition));
   }
 
   private void write() {
@@ -107,14 +128,17 @@ public final class Upsert {
   }
 
   private void markDeleted(String column) {
-    List<String> known = Stream.concat(rules.keys().stream(), rules.latestBy().stream()).distinct().toList();
+    List<String> known =
+        Stream.concat(rules.keys().stream(), rules.latestBy().stream()).distinct().toList();
     Map<String, String> values = values(known, "TRUE");
     String rows = only(stage.delete());
     if (rules.latestBy().isPresent() && takesTombstones(target.table(), rules)) {
       merge(values, rows);
       verify(List.of(), rows, " AND " + target.column(column));
     } else {
-      add("UPDATE %s SET %s\nFROM %s\nWHERE %s".formatted(target.name(), assignments(values), rows, keysMatch()));
+      add(
+          "UPDATE %s SET %s\nFROM %s\nWHERE %s"
+              .formatted(target.name(), assignments(values), rows, keysMatch()));
     }
   }
 
@@ -127,25 +151,48 @@ public final class Upsert {
     statements.add(Sql.noteCount(rows));
     statements.add(
         new Sql(
-            "INSERT INTO %s (%s)\nSELECT %s\nFROM %s".formatted(target.name(), Quoting.names(List.copyOf(values.keySet())), String.join(", ", values.values()), rows),
+            "INSERT INTO %s (%s)\nSELECT %s\nFROM %s"
+                .formatted(
+                    target.name(),
+                    Quoting.names(List.copyOf(values.keySet())),
+                    String.join(", ", values.values()),
+                    rows),
             new Sql.AsNoted()));
   }
 
   private void merge(Map<String, String> values, String rows) {
-    add("MERGE INTO %s USING %s\nON %s\nWHEN MATCHED THEN UPDATE SET %s\nWHEN NOT MATCHED THEN INSERT (%s)\n  VALUES (%s)".formatted(target.name(), rows, keysMatch(), assignments(values), Quoting.names(List.copyOf(values.keySet())), String.join(", ", values.values())));
+    add(
+        "MERGE INTO %s USING %s\nON %s\nWHEN MATCHED THEN UPDATE SET %s\nWHEN NOT MATCHED THEN INSERT (%s)\n  VALUES (%s)"
+            .formatted(
+                target.name(),
+                rows,
+                keysMatch(),
+                assignments(values),
+                Quoting.names(List.copyOf(values.keySet())),
+                String.join(", ", values.values())));
   }
 
   /** Redshift documents no count for MERGE, so the rows are looked for in the table. */
   private void verify(List<Column> columns, String rows, String also) {
     String sameValues =
         columns.stream()
-            .filter(column -> !rules.keys().contains(column.name()) && !column.type().sql().equalsIgnoreCase("SUPER"))
+            .filter(
+                column ->
+                    !rules.keys().contains(column.name())
+                        && !column.type().sql().equalsIgnoreCase("SUPER"))
             .map(column -> "\n  AND " + stage.same(column.name()))
             .collect(joining());
     statements.add(Sql.noteCount(rows));
     statements.add(
         new Sql(
-            "SELECT COUNT(DISTINCT %s) FROM %s JOIN %s\nON %s%s%s".formatted(stage.column(stage.order()), rows, target.name(), keysMatch(), sameValues, also),
+            "SELECT COUNT(DISTINCT %s) FROM %s JOIN %s\nON %s%s%s"
+                .formatted(
+                    stage.column(stage.order()),
+                    rows,
+                    target.name(),
+                    keysMatch(),
+                    sameValues,
+                    also),
             new Sql.AsNoted()));
   }
 
@@ -170,7 +217,9 @@ public final class Upsert {
 
   /** Plain equality keeps it a hash join; rows with a null key never get this far. */
   private String keysMatch() {
-    return rules.keys().stream().map(key -> target.column(key) + " = " + stage.column(key)).collect(joining(" AND "));
+    return rules.keys().stream()
+        .map(key -> target.column(key) + " = " + stage.column(key))
+        .collect(joining(" AND "));
   }
 
   private static String older(String own, String other) {
@@ -183,7 +232,12 @@ public final class Upsert {
     given.addAll(rules.keys().isEmpty() ? table.primaryKey() : rules.keys());
     rules.latestBy().ifPresent(given::add);
     rules.deleteWhen().flatMap(RowRules.DeleteWhen::mark).ifPresent(given::add);
-    return table.columns().stream().allMatch(column -> column.nullable() || column.filler() != Column.Filler.NULL || given.contains(column.name()));
+    return table.columns().stream()
+        .allMatch(
+            column ->
+                column.nullable()
+                    || column.filler() != Column.Filler.NULL
+                    || given.contains(column.name()));
   }
 
   private void add(String statement) {

@@ -1,21 +1,20 @@
 package io.sluice.warehouse;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.function.Consumer;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import io.sluice.settings.Secret;
-
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;
+import io.sluice.settings.Secret;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 
@@ -84,12 +83,17 @@ public final class Warehouse implements AutoCloseable {
     lookups.close();
   }
 
-  private static HikariDataSource pool(String name, WarehouseSettings settings, int size, Duration answerLimit) {
+  private static HikariDataSource pool(
+      String name, WarehouseSettings settings, int size, Duration answerLimit) {
     HikariDataSource pool = new HikariDataSource();
     pool.setPoolName(name);
     pool.setDriverClassName("com.amazon.redshift.Driver");
     pool.setJdbcUrl(settings.url());
-    pool.setCredentialsProvider(() -> Credentials.of(settings.user().orElse(null), settings.password().map(Secret::reveal).orElse(null)));
+    pool.setCredentialsProvider(
+        () ->
+            Credentials.of(
+                settings.user().orElse(null),
+                settings.password().map(Secret::reveal).orElse(null)));
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(0);
     pool.setIdleTimeout(IDLE_LIMIT.toMillis());

@@ -1,24 +1,26 @@
 package io.sluice.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.sluice.settings.Mistakes;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.sluice.settings.Secret;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.settings.Mistakes;
+import io.sluice.settings.Secret;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ConfigTest {
-  private static final String SHARED = "warehouse: { url: 'jdbc:redshift://c.x.eu-west-1.redshift.amazonaws.com:5439/dev', password: '{{file:password}}' }\nstaging: { url: s3://bucket/sluice }\n";
+  private static final String SHARED =
+      "warehouse: { url: 'jdbc:redshift://c.x.eu-west-1.redshift.amazonaws.com:5439/dev', password: '{{file:password}}' }\nstaging: { url: s3://bucket/sluice }\n";
 
   @TempDir Path folder;
 
@@ -28,7 +30,12 @@ class ConfigTest {
 
   @Test
   void aFeedNeedsOnlyItsSourceAndTableAndInheritsTheDefaults() throws IOException {
-    FeedSettings feed = config("defaults: { batch: { maxWait: 30s, maxFiles: 5 } }\nfeeds:\n  orders: { from: inbox, table: Sales.Orders, batch: { maxFiles: 7 } }").feeds(List.of()).working().get(0);
+    FeedSettings feed =
+        config(
+                "defaults: { batch: { maxWait: 30s, maxFiles: 5 } }\nfeeds:\n  orders: { from: inbox, table: Sales.Orders, batch: { maxFiles: 7 } }")
+            .feeds(List.of())
+            .working()
+            .get(0);
 
     assertThat(feed.table()).hasToString("sales.orders");
     assertThat(feed.batch().maxWait()).hasSeconds(30);
@@ -37,10 +44,16 @@ class ConfigTest {
 
   @Test
   void everyMistakeIsListedWithItsLine() throws IOException {
-    Config config = config("feeds:\n  a:\n    from: in\n    tabel: t\n  b:\n    from: in\n    table: t\n    mode: overwrite\n    batch: { maxWait: soon }\n");
+    Config config =
+        config(
+            "feeds:\n  a:\n    from: in\n    tabel: t\n  b:\n    from: in\n    table: t\n    mode: overwrite\n    batch: { maxWait: soon }\n");
 
     assertThatThrownBy(() -> config.feeds(List.of()))
-        .hasMessageContainingAll("sluice.yaml:4:5: feeds.a.tabel is not a setting; did you mean \"table\"?", "feeds.a.table is missing", "sluice.yaml:9:14: feeds.b.batch.maxWait is wrong", "feeds.b.snapshot is missing");
+        .hasMessageContainingAll(
+            "sluice.yaml:4:5: feeds.a.tabel is not a setting; did you mean \"table\"?",
+            "feeds.a.table is missing",
+            "sluice.yaml:9:14: feeds.b.batch.maxWait is wrong",
+            "feeds.b.snapshot is missing");
   }
 
   @ParameterizedTest
@@ -55,7 +68,8 @@ class ConfigTest {
           copy: { options: MAXERROR 9 }                                    | drop or change data
           asIs: true, mode: upsert                                         | cannot upsert
           """)
-  void wrongCombinationsAreRefusedBeforeAnythingRuns(String settings, String why) throws IOException {
+  void wrongCombinationsAreRefusedBeforeAnythingRuns(String settings, String why)
+      throws IOException {
     Config config = config("feeds: { a: { from: in, table: t, " + settings + " } }");
 
     assertThatThrownBy(() -> config.feeds(List.of())).hasMessageContaining(why);
@@ -84,9 +98,16 @@ class ConfigTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"warehouse: { password: \"marked-secret }", "warehouse: { password: [marked-secret] }", "warehouse: { url: 'postgres://u:marked-secret@host' }"})
+  @ValueSource(
+      strings = {
+        "warehouse: { password: \"marked-secret }",
+        "warehouse: { password: [marked-secret] }",
+        "warehouse: { url: 'postgres://u:marked-secret@host' }"
+      })
   void aMistakeNeverQuotesAValue(String yaml) {
-    assertThatThrownBy(() -> config(yaml).setup()).isInstanceOf(Mistakes.class).hasMessageNotContaining("marked-secret");
+    assertThatThrownBy(() -> config(yaml).setup())
+        .isInstanceOf(Mistakes.class)
+        .hasMessageNotContaining("marked-secret");
   }
 
   @ParameterizedTest
@@ -96,16 +117,25 @@ class ConfigTest {
     "jdbc:redshift:iam://cluster:ap-southeast-2/dev, ap-southeast-2"
   })
   void theWarehousesRegionIsReadFromItsUrl(String url, String region) throws IOException {
-    assertThat(config("warehouse: { url: '" + url + "' }\nstaging: { url: s3://bucket }").setup().warehouse().region()).contains(region);
+    assertThat(
+            config("warehouse: { url: '" + url + "' }\nstaging: { url: s3://bucket }")
+                .setup()
+                .warehouse()
+                .region())
+        .contains(region);
   }
 
   @Test
   void aCommandsSettingsGoOverTheFeeds() throws IOException {
     Config config = config("feeds: { a: { from: in, table: t, batch: { maxFiles: 3 } } }");
 
-    FeedSettings feed = config.forCommand(Optional.of("a"), Map.of("mode", "upsert", "keys", "[x, y]", "batch.maxWait", "1m"));
+    FeedSettings feed =
+        config.forCommand(
+            Optional.of("a"), Map.of("mode", "upsert", "keys", "[x, y]", "batch.maxWait", "1m"));
 
     assertThat(feed.plan().rules().keys()).containsExactly("x", "y");
-    assertThat(feed.batch()).extracting(BatchSettings::maxFiles, BatchSettings::maxWait).containsExactly(3, Duration.ofMinutes(1));
+    assertThat(feed.batch())
+        .extracting(BatchSettings::maxFiles, BatchSettings::maxWait)
+        .containsExactly(3, Duration.ofMinutes(1));
   }
 }

@@ -1,26 +1,28 @@
 package io.sluice.flow;
 
-import java.util.Base64;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.sluice.model.Report;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.sluice.model.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.model.Report;
+import io.sluice.model.Verdict;
 import io.sluice.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AppendTest {
   @Test
   void filesOfOneBatchShareOneCopyAndMatchColumnsByName() {
     TestFeed feed = Rig.feed("").deliver("ab.csv", "a,b\n1,2").deliver("ba.csv", "b,a\n4,3");
 
-    assertThat(feed.drain()).singleElement().satisfies(load -> assertThat(load.summary().parts()).isEqualTo(1));
+    assertThat(feed.drain())
+        .singleElement()
+        .satisfies(load -> assertThat(load.summary().parts()).isEqualTo(1));
 
     assertThat(feed.rows()).containsExactly("1|2", "3|4");
     assertThat(feed.ledger()).containsExactly("ab.csv|loaded|1|1|0", "ba.csv|loaded|1|1|0");
@@ -31,21 +33,27 @@ class AppendTest {
   @Test
   void aBadFileHoldsUpNoOtherAndLeavesNothingInTheTable() throws IOException {
     TestFeed feed = Rig.feed("").withTable("price DECIMAL(5,2), day DATE");
-    feed.deliver("1.csv", "price,day\n1.00,2024-01-01\n").deliver("2.csv", "price,day\n2.00,2024-01-02\n1.239,2024-02-30\n").deliver("3.csv", "price,day\n3.00,2024-01-03\n");
+    feed.deliver("1.csv", "price,day\n1.00,2024-01-01\n")
+        .deliver("2.csv", "price,day\n2.00,2024-01-02\n1.239,2024-02-30\n")
+        .deliver("3.csv", "price,day\n3.00,2024-01-03\n");
 
     feed.load();
 
     assertThat(feed.rows()).containsExactly("1.00|2024-01-01", "3.00|2024-01-03");
-    assertThat(feed.ledger()).containsExactly("1.csv|loaded|1|1|0", "2.csv|dead|2|0|2", "3.csv|loaded|1|1|0");
+    assertThat(feed.ledger())
+        .containsExactly("1.csv|loaded|1|1|0", "2.csv|dead|2|0|2", "3.csv|loaded|1|1|0");
     try (InputStream json = feed.deadLetters().get(0).contents().open(Report.JSON_FILE)) {
-      assertThat(Report.read(json).faults().first()).extracting(fault -> fault.line() + " " + fault.column() + " " + fault.value()).containsExactly("3 price 1.239", "3 day 2024-02-30");
+      assertThat(Report.read(json).faults().first())
+          .extracting(fault -> fault.line() + " " + fault.column() + " " + fault.value())
+          .containsExactly("3 price 1.239", "3 day 2024-02-30");
     }
     assertThat(feed.deadFile()).hasContent("price,day\n2.00,2024-01-02\n1.239,2024-02-30\n");
   }
 
   @Test
   void emptyAndHeaderOnlyFilesRunNoCopy() {
-    TestFeed feed = Rig.feed("").withTable("a INT").deliver("empty.csv", "").deliver("header.csv", "a\n");
+    TestFeed feed =
+        Rig.feed("").withTable("a INT").deliver("empty.csv", "").deliver("header.csv", "a\n");
 
     assertThat(feed.drain()).allSatisfy(load -> assertThat(load.summary().parts()).isZero());
 
@@ -87,9 +95,14 @@ class AppendTest {
   @Test
   void aResendInTheSameBatchIsSkippedOnlyIfTheFirstLoaded() {
     TestFeed feed = Rig.feed("duplicates: content").withTable("n INT");
-    feed.deliver("a.csv", "n\n1\n").deliver("b.csv", "n\n1\n").deliver("c.csv", "n\nx\n").deliver("c.csv", "n\nx\n");
+    feed.deliver("a.csv", "n\n1\n")
+        .deliver("b.csv", "n\n1\n")
+        .deliver("c.csv", "n\nx\n")
+        .deliver("c.csv", "n\nx\n");
 
-    assertThat(feed.load()).extracting(outcome -> outcome.delivery().name() + " " + outcome.label()).containsExactlyInAnyOrder("a.csv loaded", "b.csv skipped", "c.csv dead", "c.csv dead");
+    assertThat(feed.load())
+        .extracting(outcome -> outcome.delivery().name() + " " + outcome.label())
+        .containsExactlyInAnyOrder("a.csv loaded", "b.csv skipped", "c.csv dead", "c.csv dead");
     assertThat(feed.rows()).containsExactly("1");
   }
 
@@ -116,7 +129,8 @@ class AppendTest {
 
   @Test
   void aLoadCutIntoManifestsIsStillOneTransaction() {
-    TestFeed feed = Rig.feed("codec: gzip, keepFiles: true, copy: { batches: 2 }").deliver("big.csv", noise(8));
+    TestFeed feed =
+        Rig.feed("codec: gzip, keepFiles: true, copy: { batches: 2 }").deliver("big.csv", noise(8));
 
     assertThat(feed.drain()).hasSize(1);
 
@@ -126,7 +140,12 @@ class AppendTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"it's \\' ${body} {{env:HOME}} :#a :?b ?.csv", "a'); DROP TABLE x; --.csv", "café {fn now()} $1 100%s.csv"})
+  @ValueSource(
+      strings = {
+        "it's \\' ${body} {{env:HOME}} :#a :?b ?.csv",
+        "a'); DROP TABLE x; --.csv",
+        "café {fn now()} $1 100%s.csv"
+      })
   void namesAndValuesStayText(String name) {
     TestFeed feed = Rig.feed("add: { sourceFile: origin }");
     String content = "\"" + name + "\"\nv\n";

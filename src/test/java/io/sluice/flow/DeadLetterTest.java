@@ -1,11 +1,12 @@
 package io.sluice.flow;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeadLetterTest {
   @Test
@@ -17,7 +18,9 @@ class DeadLetterTest {
     assertThat(feed.replay(false).replayed()).hasSize(1);
     assertThat(feed.replay(false).replayed()).isEmpty();
 
-    assertThat(feed.load()).singleElement().satisfies(outcome -> assertThat(outcome.delivery().attempt()).isEqualTo(2));
+    assertThat(feed.load())
+        .singleElement()
+        .satisfies(outcome -> assertThat(outcome.delivery().attempt()).isEqualTo(2));
     assertThat(feed.rows()).containsExactly("1");
     assertThat(feed.deadLetters()).isEmpty();
   }
@@ -45,7 +48,10 @@ class DeadLetterTest {
     feed.deliver("old.csv", "id,v\n1,x\n").deliver("new.csv", "id,v\n1,2\n").load();
     Files.writeString(feed.deadFile(), "id,v\n1,1\n");
 
-    assertThat(feed.replay(false).refusals()).singleElement().asString().contains("new.csv", "--force");
+    assertThat(feed.replay(false).refusals())
+        .singleElement()
+        .asString()
+        .contains("new.csv", "--force");
     feed.load();
     assertThat(feed.rows()).containsExactly("1|2");
 
@@ -56,9 +62,13 @@ class DeadLetterTest {
 
   @Test
   void aHeldFeedWaitsForTheFixAndThenLoadsInOrder() throws IOException {
-    TestFeed feed = Rig.feed("mode: upsert, keys: id, onDeadLetter: hold").withTable("id INT, v INT");
+    TestFeed feed =
+        Rig.feed("mode: upsert, keys: id, onDeadLetter: hold").withTable("id INT, v INT");
 
-    feed.deliver("1.csv", "id,v\n1,1\n").deliver("2.csv", "id,v\n1,x\n").deliver("3.csv", "id,v\n1,3\n").drain();
+    feed.deliver("1.csv", "id,v\n1,1\n")
+        .deliver("2.csv", "id,v\n1,x\n")
+        .deliver("3.csv", "id,v\n1,3\n")
+        .drain();
 
     assertThat(feed.feed().state().condition()).isEqualTo(FeedState.Condition.HELD);
     assertThat(feed.feed().state().cause()).contains("2.csv", "sluice replay");

@@ -1,11 +1,12 @@
 package io.sluice.flow;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.sluice.model.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.model.Verdict;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OverwriteTest {
   private static TestFeed overwrite(String more) {
@@ -14,7 +15,8 @@ class OverwriteTest {
 
   @Test
   void eachFileIsASnapshotAndViewsSurvive() {
-    TestFeed feed = overwrite("").withTable("n BIGINT IDENTITY(1,1), a INT NOT NULL, b INT DEFAULT 7");
+    TestFeed feed =
+        overwrite("").withTable("n BIGINT IDENTITY(1,1), a INT NOT NULL, b INT DEFAULT 7");
     feed.sql("CREATE VIEW $T_view AS SELECT a, b FROM $T");
 
     List<LoadResult> loads = feed.deliver("1.csv", "a\n1\n2\n").deliver("2.csv", "a\n3\n").drain();

@@ -1,29 +1,28 @@
 package io.sluice.flow;
-import java.sql.Statement;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.sluice.warehouse.Catalog;
-import io.sluice.config.Config;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.sql.DriverManager;
-import java.util.EnumMap;
-import io.sluice.config.FeedSettings;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import io.sluice.sandbox.Sandboxes;
-import java.sql.Statement;
-import java.util.StringJoiner;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNullElse;
 
+import io.sluice.config.Config;
+import io.sluice.config.FeedSettings;
 import io.sluice.sandbox.Sandbox;
+import io.sluice.sandbox.Sandboxes;
+import io.sluice.warehouse.Catalog;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A service on a shared sandbox, started once, to which each test adds feeds of its own. */
 public final class Rig {
@@ -38,7 +37,11 @@ public final class Rig {
   private Rig(Sandbox sandbox) throws IOException {
     this.sandbox = sandbox;
     this.folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "rig");
-    this.service = Service.start(Config.read(Files.writeString(folder.resolve("sluice.yaml"), sandbox.configYaml())).setup(), Service.Life.ONE_COMMAND);
+    this.service =
+        Service.start(
+            Config.read(Files.writeString(folder.resolve("sluice.yaml"), sandbox.configYaml()))
+                .setup(),
+            Service.Life.ONE_COMMAND);
     service.onLoad(results::add);
   }
 
@@ -67,8 +70,14 @@ public final class Rig {
   public TestFeed newFeed(String name, String table, String settings) {
     try {
       Path inbox = Files.createDirectories(folder.resolve(name));
-      String yaml = "feeds:\n  %s: { from: %s, table: %s, %s }\n".formatted(name, name, table, settings.replace("$T", table));
-      FeedSettings read = Config.read(Files.writeString(folder.resolve(name + ".yaml"), yaml)).feeds(List.of()).working().get(0);
+      String yaml =
+          "feeds:\n  %s: { from: %s, table: %s, %s }\n"
+              .formatted(name, name, table, settings.replace("$T", table));
+      FeedSettings read =
+          Config.read(Files.writeString(folder.resolve(name + ".yaml"), yaml))
+              .feeds(List.of())
+              .working()
+              .get(0);
       new Catalog(service.connections().warehouse()).ensureSchema(read.table().schema());
       return new TestFeed(this, service.open(read), inbox, table);
     } catch (IOException e) {
@@ -78,7 +87,8 @@ public final class Rig {
 
   /** Runs a statement on a connection of its own; a row is its values joined by bars. */
   public static List<String> query(Sandbox sandbox, String sql) {
-    try (Connection connection = DriverManager.getConnection(sandbox.jdbcUrl(), sandbox.user(), sandbox.password());
+    try (Connection connection =
+            DriverManager.getConnection(sandbox.jdbcUrl(), sandbox.user(), sandbox.password());
         Statement statement = connection.createStatement()) {
       List<String> rows = new ArrayList<>();
       if (statement.execute(sql)) {

@@ -1,19 +1,19 @@
 package io.sluice.flow;
 
-import java.io.ByteArrayInputStream;
-import io.sluice.warehouse.Catalog;
-import io.sluice.source.DeadLetter;
-import io.sluice.sandbox.FaultInjector;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.sluice.sandbox.Sandboxes;
-import java.util.stream.Stream;
-import io.sluice.schema.Table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.sandbox.FaultInjector;
+import io.sluice.sandbox.Sandboxes;
+import io.sluice.schema.Table;
+import io.sluice.source.DeadLetter;
+import io.sluice.warehouse.Catalog;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A feed whose test decides when files arrive and when they are loaded. */
@@ -68,16 +68,29 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   }
 
   public Table describe() {
-    return new Catalog(rig.service.connections().warehouse()).describe(feed.settings().table()).orElseThrow();
+    return new Catalog(rig.service.connections().warehouse())
+        .describe(feed.settings().table())
+        .orElseThrow();
   }
 
   /** Name, outcome and rows read, loaded and rejected, in the order of the loads. */
   public List<String> ledger() {
-    return sql("SELECT name, outcome, rows_read, rows_loaded, rows_rejected FROM sluice.ledger WHERE feed = '" + feed.name() + "' ORDER BY finished_at, batch_position");
+    return sql(
+        "SELECT name, outcome, rows_read, rows_loaded, rows_rejected FROM sluice.ledger WHERE feed = '"
+            + feed.name()
+            + "' ORDER BY finished_at, batch_position");
   }
 
   public List<String> stagedKeys() {
-    return rig.sandbox.s3Client().listObjectsV2Paginator(list -> list.bucket(rig.sandbox.bucket())).contents().stream().map(S3Object::key).filter(key -> key.contains("/" + feed.name() + "/")).toList();
+    return rig
+        .sandbox
+        .s3Client()
+        .listObjectsV2Paginator(list -> list.bucket(rig.sandbox.bucket()))
+        .contents()
+        .stream()
+        .map(S3Object::key)
+        .filter(key -> key.contains("/" + feed.name() + "/"))
+        .toList();
   }
 
   public List<DeadLetter> deadLetters() {
@@ -88,7 +101,15 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   public Path deadFile() throws IOException {
     try (Stream<Path> files = Files.walk(inbox)) {
       String id = deadLetters().get(0).id();
-      return files.filter(Files::isRegularFile).filter(file -> file.toString().contains("/dead/") && file.toString().contains(id) && file.toString().contains("/files/")).findFirst().orElseThrow();
+      return files
+          .filter(Files::isRegularFile)
+          .filter(
+              file ->
+                  file.toString().contains("/dead/")
+                      && file.toString().contains(id)
+                      && file.toString().contains("/files/"))
+          .findFirst()
+          .orElseThrow();
     }
   }
 

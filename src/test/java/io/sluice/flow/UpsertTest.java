@@ -1,8 +1,9 @@
 package io.sluice.flow;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class UpsertTest {
   private static TestFeed upsert(String more) {
@@ -23,7 +24,8 @@ class UpsertTest {
   void rowsOfAJsonArrayOnOneLineKeepTheirOrder() {
     TestFeed feed = upsert("");
 
-    feed.load("1.json", "[{\"id\":1,\"v\":\"old\"},{\"id\":2,\"v\":\"x\"},{\"id\":1,\"v\":\"new\"}]");
+    feed.load(
+        "1.json", "[{\"id\":1,\"v\":\"old\"},{\"id\":2,\"v\":\"x\"},{\"id\":1,\"v\":\"new\"}]");
 
     assertThat(feed.rows()).containsExactly("1|new", "2|x");
   }
@@ -50,7 +52,10 @@ class UpsertTest {
 
   @Test
   void keysComeFromThePrimaryKeyAndAbsentColumnsKeepTheirValues() {
-    TestFeed feed = Rig.feed("mode: upsert").withTable("n BIGINT IDENTITY(1,1), \"the key\" INT NOT NULL, id INT NOT NULL, a VARCHAR(9) NOT NULL, b INT DEFAULT 7, PRIMARY KEY (\"the key\", id)");
+    TestFeed feed =
+        Rig.feed("mode: upsert")
+            .withTable(
+                "n BIGINT IDENTITY(1,1), \"the key\" INT NOT NULL, id INT NOT NULL, a VARCHAR(9) NOT NULL, b INT DEFAULT 7, PRIMARY KEY (\"the key\", id)");
     feed.load("1.csv", "the key,id,a,b\n1,1,x,1\n");
     List<String> identity = feed.sql("SELECT n FROM $T");
 
@@ -72,7 +77,9 @@ class UpsertTest {
 
   @Test
   void aDeleteNeedsOnlyItsKey() {
-    TestFeed feed = upsert("deleteWhen: { column: op, values: [D] }").withTable("id INT NOT NULL, n INT NOT NULL");
+    TestFeed feed =
+        upsert("deleteWhen: { column: op, values: [D] }")
+            .withTable("id INT NOT NULL, n INT NOT NULL");
     feed.load("1.csv", "op,id,n\nI,1,10\nI,2,20\n");
 
     feed.load("2.csv", "op,id,n\nD,1,not a number\n");
@@ -82,13 +89,16 @@ class UpsertTest {
 
   @Test
   void aMarkedKeyStaysDeletedWhenAnOlderRowComesLate() {
-    TestFeed feed = upsert("latestBy: at, deleteWhen: { column: op, values: [D], mark: gone }").withTable("id INT, at INT, v VARCHAR(9), gone BOOLEAN");
+    TestFeed feed =
+        upsert("latestBy: at, deleteWhen: { column: op, values: [D], mark: gone }")
+            .withTable("id INT, at INT, v VARCHAR(9), gone BOOLEAN");
     feed.load("1.csv", "op,id,at,v\nI,1,1,kept\n");
 
     feed.load("2.csv", "op,id,at,v\nD,1,5,\nD,2,5,\n");
     feed.load("3.csv", "op,id,at,v\nU,1,3,late\nI,2,3,late\n");
 
-    assertThat(feed.sql("SELECT id, at, v FROM $T WHERE gone ORDER BY id")).containsExactly("1|5|kept", "2|5|NULL");
+    assertThat(feed.sql("SELECT id, at, v FROM $T WHERE gone ORDER BY id"))
+        .containsExactly("1|5|kept", "2|5|NULL");
     assertThat(feed.rows()).hasSize(2);
   }
 
@@ -104,7 +114,9 @@ class UpsertTest {
 
   @Test
   void columnsNamedLikeTheStagesOwnLoadToo() {
-    TestFeed feed = upsert("latestBy: sluice_rank, deleteWhen: { column: op, values: [D] }").withTable("id INT, sluice_order INT, sluice_delete INT, sluice_rank INT");
+    TestFeed feed =
+        upsert("latestBy: sluice_rank, deleteWhen: { column: op, values: [D] }")
+            .withTable("id INT, sluice_order INT, sluice_delete INT, sluice_rank INT");
 
     feed.load("1.csv", "op,id,sluice_order,sluice_delete,sluice_rank\nI,1,9,9,2\nI,1,1,1,1\n");
 
