@@ -45,7 +45,9 @@ public final class Sweep {
       attempt(
           "the source of " + feed,
           () ->
-              feed.source().sweep(feed.settings().table()).forEach(letter -> raise(feed, letter)));
+              feed.source()
+                  .sweep(feed.settings().table(), feed.settings().plan().format())
+                  .forEach(letter -> raise(feed, letter)));
     }
   }
 
