@@ -216,7 +216,13 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
             cause);
       }
     }
-    return new SluiceException(SluiceException.Kind.OUTAGE, place + cause.getMessage(), cause);
+    // The SDK has no type for this.
+    boolean unidentified =
+        String.valueOf(cause.getMessage()).startsWith("Unable to load credentials");
+    return new SluiceException(
+        unidentified ? SluiceException.Kind.BLOCKED : SluiceException.Kind.OUTAGE,
+        place + cause.getMessage(),
+        cause);
   }
 
   private String key(String path) {

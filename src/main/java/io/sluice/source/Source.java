@@ -53,6 +53,9 @@ public final class Source implements AutoCloseable {
   private final Watch watch;
   private final AtomicLong arrivals = new AtomicLong();
 
+  /** A load of good files needs no access to the dead letters: nobody else knows its ids. */
+  private volatile boolean mayHaveReports;
+
   private record Given(List<Path> files, boolean oneDelivery) {}
 
   /** The feed's own source. Nothing is read or reached yet. */
@@ -95,6 +98,7 @@ public final class Source implements AutoCloseable {
               + "\" cannot name a feed. Use up to 100 letters, digits, dots, hyphens and underscores.");
     }
     this.feed = feed;
+    mayHaveReports = given == null;
     this.settings = settings;
     this.surroundings = surroundings;
     storage = storageAt(from, settings, surroundings);
@@ -211,7 +215,9 @@ public final class Source implements AutoCloseable {
    * grown since, and the sweep finds the missing rows by them.
    */
   public void archive(List<Delivery> deliveries, ToLongFunction<Delivery> loadedBytes) {
-    deadLetters.settleLoaded(deliveries);
+    if (mayHaveReports) {
+      deadLetters.settleLoaded(deliveries);
+    }
     inbox.archive(deliveries, loadedBytes);
     deliveries.forEach(suspects::forget);
   }
@@ -228,6 +234,7 @@ public final class Source implements AutoCloseable {
    * sends.
    */
   public String storeReport(Delivery delivery, Map<String, Path> files) {
+    mayHaveReports = true;
     return deadLetters.storeReport(Label.key(delivery), files);
   }
 
@@ -236,7 +243,9 @@ public final class Source implements AutoCloseable {
    * stored some, which {@link #archive} would raise. It costs one listing.
    */
   public void discardReports(List<Delivery> deliveries) {
-    deadLetters.discardReports(deliveries);
+    if (mayHaveReports) {
+      deadLetters.discardReports(deliveries);
+    }
   }
 
   /** Newest first. */

@@ -152,6 +152,22 @@ abstract class ArchivedContract extends SourceContract {
   }
 
   @Test
+  void aReplayThatACrashCutShortLeavesNoDeadLetterBehind() throws Exception {
+    send("a.csv", "x");
+    Source source = watched();
+    Delivery delivery = awaitOne(source);
+    refuse(source, delivery);
+    assertThat(source.deadLetterCount()).isEqualTo(1);
+    Files.move(
+        home().resolve("dead/" + delivery.id() + ".1/files"),
+        home().resolve("claimed/" + delivery.id() + ".2.s.1.v1"));
+    assertThat(unwatched().deadLetterCount()).isZero();
+    source.sweep(TABLE, FORMAT);
+    assertThat(source.deadLetterCount()).isZero();
+    assertThat(awaitOne(source).attempt()).isEqualTo(2);
+  }
+
+  @Test
   void aNewClaimGoesBehindOneFromAClockThatIsAhead() throws Exception {
     write(home().resolve("claimed/29990301-080000-999999-ffffffff.1.s.1.v1/z.csv"), "x");
     send("a.csv", "x");

@@ -18,7 +18,10 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.apache.ApacheHttpClient;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.DelegatingS3Client;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
@@ -129,6 +132,39 @@ class S3SourceTest extends KeptContract {
   @AfterEach
   void clearFaults() {
     faults.clear();
+  }
+
+  @Test
+  void aLoadOfGoodFilesNeedsNoAccessToDeadLetters() throws Exception {
+    Source load =
+        Source.ofFiles(
+            FEED,
+            settings("deadLetters.url=s3://no-such-bucket/"),
+            surroundings(camel()),
+            List.of(write(temp.resolve("a.csv"), "x")),
+            false);
+    List<Delivery> good = awaitWaiting(load, 1);
+    load.discardReports(good);
+    load.archive(good);
+    assertThat(load.waiting(1).deliveries()).isZero();
+  }
+
+  @Test
+  void missingCredentialsBlockTheFeed() {
+    try (S3Client nobody =
+        S3Client.builder()
+            .endpointOverride(sandbox.s3Endpoint())
+            .forcePathStyle(true)
+            .region(Region.of(sandbox.region()))
+            .credentialsProvider(
+                AwsCredentialsProviderChain.of(
+                    () -> {
+                      throw new IllegalStateException("none here");
+                    }))
+            .httpClientBuilder(ApacheHttpClient.builder())
+            .build()) {
+      assertFails(BLOCKED, "credentials", new S3Storage(() -> nobody, root, temp)::reach);
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.sluice.model.Control;
 import io.sluice.model.Delivery;
 import io.sluice.sandbox.Injected;
 import io.sluice.sandbox.Sandbox;
@@ -92,6 +93,23 @@ class SftpSourceTest extends ArchivedContract {
     source.archive(List.of(delivery));
     awaitWaiting(source, 0);
     assertThat(fileOf(delivery)).startsWith(home().resolve("done"));
+  }
+
+  @Test
+  void aClaimThatLosesItsSessionAfterTheMarkerIsFinished() throws Exception {
+    for (String name : List.of("sub/a.csv", "sub/a.ctl", "sub/a.done")) {
+      send(name, "1");
+    }
+    Injected lost = faults.dropAfterRename(folder + "/sub/a.done");
+    Source source =
+        watched(
+            "recursive=true",
+            "ready.marker={stem}.done",
+            "control.file={stem}.ctl",
+            "control.rows=(\\d+)");
+    lost.awaitFired();
+    assertThat(awaitOne(source).control()).isInstanceOf(Control.Totals.class);
+    assertThat(root().resolve("sub")).isEmptyDirectory();
   }
 
   @Test
