@@ -7,6 +7,20 @@
     from:
       uri: "direct:stage"
       steps:
+        - filter:
+            description: Files that COPY reads as they are
+            expression: { simple: { expression: "${body.settings.asIs} && ${body.unstaged}" } }
+            steps:
+              - bean: { ref: originals, method: inspect }
+              - split:
+                  expression: { method: { ref: originals, method: uploads } }
+                  streaming: true
+                  parallelProcessing: true
+                  synchronous: true
+                  stopOnException: true
+                  aggregationStrategy: "#bean:manifests"
+                  steps:
+                    - to: { uri: "direct:upload" }
         - loop:
             description: Once, or again without the files that turned out bad
             doWhile: true

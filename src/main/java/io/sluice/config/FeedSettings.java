@@ -1,5 +1,7 @@
 package io.sluice.config;
 
+import java.util.List;
+
 import io.sluice.model.Mode;
 import io.sluice.model.TableName;
 import io.sluice.plan.PlanSettings;
@@ -96,7 +98,11 @@ public record FeedSettings(
           "asIs",
           "cannot upsert: that needs the order and the keys of the rows checked. Remove one of the two");
     }
-    if (watched) {
+    for (String key : List.of("control", "trailer", "rejects", "add", "values", "column")) {
+ if (asIs && feed.has(key)) { feed.refuse(key, "needs Sluice to read the rows, which asIs does not. Remove one of the two"); }
+}
+if (asIs && settings.write.method().drops()) { feed.refuse("asIs", "cannot make a table anew; use overwrite.method delete or truncate"); }
+if (watched) {
       settings.checkForWatching(feed, snapshot);
     }
     return settings;

@@ -11,12 +11,12 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class AfterCommit {
   private final Warehouse warehouse;
   private final SystemViews views;
-  private final StagedFolders folders;
+  
 
-  AfterCommit(Warehouse warehouse, SystemViews views, StagedFolders folders) {
+  AfterCommit(Warehouse warehouse, SystemViews views) {
     this.warehouse = warehouse;
     this.views = views;
-    this.folders = folders;
+    
   }
 
   public void runStatements(Load load) {
@@ -35,7 +35,7 @@ public final class AfterCommit {
           "The load history cannot be read",
           () ->
               load.partsRead =
-                  LongStream.of(views.objectsRead(folders.of(load)))
+                  LongStream.of(views.objectsRead(load.objects()))
                       .filter(count -> count > 0)
                       .findAny());
     }

@@ -31,7 +31,8 @@ record Beans(Feeds feeds, Events events, Lateness lateness) {
     registry.bind("admission", new Admission(setup.service().maxLoads(), scratch));
     registry.bind("history", history);
     registry.bind("parts", new Parts(catalog, views, folders));
-    registry.bind("manifests", new Manifests(folders));
+    registry.bind("originals", new Originals(connections.staging().s3(), folders));
+registry.bind("manifests", new Manifests(folders));
     registry.bind("stagedFolders", folders);
     registry.bind("gates", gates);
     registry.bind("recheck", new Recheck(gates, history, catalog, warehouse));
@@ -39,10 +40,10 @@ record Beans(Feeds feeds, Events events, Lateness lateness) {
         "transaction",
         new Transaction(
             routes, gates, connections.ledger(), catalog, connections::copyAccess, events));
-    registry.bind("afterCommit", new AfterCommit(warehouse, views, folders));
+    registry.bind("afterCommit", new AfterCommit(warehouse, views));
     registry.bind("outbox", new Outbox());
     registry.bind("events", events);
-    registry.bind("failed", new Failed(new RejectedCopies(views, folders), events));
+    registry.bind("failed", new Failed(new RejectedCopies(views), events));
     registry.bind("sweep", new Sweep(feeds, scratch, folders, events));
     registry.bind("lateness", lateness);
     return new Beans(feeds, events, lateness);

@@ -32,7 +32,7 @@ public final class Failures {
           Pattern.DOTALL);
 
   private static final Pattern REJECTED_ROWS =
-      Pattern.compile("Load into table .* failed", Pattern.DOTALL);
+      Pattern.compile("Load into table .* failed|Spectrum Scan Error", Pattern.DOTALL);
 
   private static final Set<String> PASSING_S3_CODES =
       Set.of(

@@ -1,5 +1,10 @@
 package io.sluice.flow;
 
+import io.sluice.model.S3Url;
+
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Queue;
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.config.FeedSettings;
@@ -39,7 +44,7 @@ public final class Load {
   final Batch batch;
   final Instant started = Instant.now();
   final LoadId id = LoadId.at(started);
-  final List<Upload> parts = new CopyOnWriteArrayList<>();
+  final Queue<Staged> parts = new LinkedBlockingQueue<>();
   final List<Copies.Source> manifests = new ArrayList<>();
   final Map<String, String> reports = new HashMap<>();
   final List<String> notes = new ArrayList<>();
@@ -102,7 +107,9 @@ public final class Load {
     return tally.copied();
   }
 
-  long bytes() {
+  List<S3Url> objects() { return parts.stream().map(part -> part.object().url()).toList(); }
+
+long bytes() {
     return bytes;
   }
 

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import io.sluice.staging.manifests.LoadAdvice;
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -34,19 +36,16 @@ public final class Manifests implements AggregationStrategy {
   public Exchange aggregate(@Nullable Exchange earlier, @Nullable Exchange latest) {
     Exchange uploaded = requireNonNull(latest);
     Load load = requireNonNull(uploaded.getProperty(Load.PROPERTY, Load.class));
-    load.parts.add(uploaded.getProperty("upload", Upload.class));
+    load.parts.add(requireNonNull(uploaded.getProperty("upload", Upload.class)).staged());
     uploaded.getMessage().setBody(load);
     return uploaded;
   }
 
   public List<Upload> write(Load load) throws IOException {
     Map<StagedObject, OptionalLong> rows =
-        load.parts.stream().collect(toMap(Upload::object, Upload::rows));
+        load.parts.stream().collect(toMap(Staged::object, Staged::rows));
     List<StagedObject> objects =
-        load.parts.stream()
-            .map(Upload::object)
-            .sorted(comparing(object -> object.url().key()))
-            .toList();
+        List.copyOf(rows.keySet());
     if (load.target.isEmpty() || objects.isEmpty()) {
       return List.of();
     }
@@ -54,7 +53,9 @@ public final class Manifests implements AggregationStrategy {
         Math.min(
             objects.size(), load.settings().batch().copiesFor(StagedObject.totalBytes(objects)));
     List<Upload> manifests = new ArrayList<>();
-    for (List<StagedObject> group : Balance.into(copies, objects)) {
+    List<List<StagedObject>> groups = Balance.into(copies, objects);
+if (load.settings().asIs()) { load.notes.addAll(LoadAdvice.on(groups)); }
+for (List<StagedObject> group : groups) {
       String name = PartNames.manifest(manifests.size() + 1, copies);
       Path file = load.scratch().resolve(name);
       try (OutputStream out = Files.newOutputStream(file)) {
@@ -69,11 +70,7 @@ public final class Manifests implements AggregationStrategy {
                       .map(object -> rows.getOrDefault(object, OptionalLong.empty()))
                       .toList())));
       manifests.add(
-          new Upload(
-              file.toFile(),
-              new StagedObject(url, Files.size(file)),
-              OptionalLong.empty(),
-              List.of()));
+          new Upload(file, new Staged(new StagedObject(url, Files.size(file)), OptionalLong.empty(), List.of())));
     }
     return manifests;
   }

@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import java.util.OptionalLong;
+
 import io.sluice.model.Delivery;
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
@@ -38,7 +40,11 @@ public record Outcome(
         Optional.of(checked));
   }
 
-  static Outcome skipped(Delivery delivery, LedgerRow earlier) {
+  static Outcome unread(Delivery delivery, String sha256, OptionalLong rows) {
+ return new Outcome(delivery, Verdict.LOADED, sha256, rows.stream().mapToObj(count -> new RowCounts(count, 0)).findAny(), "", Faults.NONE, Optional.empty());
+}
+
+static Outcome skipped(Delivery delivery, LedgerRow earlier) {
     String reason =
         "%s with the same content was loaded at %s by load %s"
             .formatted(

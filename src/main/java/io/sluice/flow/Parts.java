@@ -55,11 +55,7 @@ public final class Parts {
       public Upload next() {
         Part part = pass.next();
         S3Url url = folder.resolve(PartNames.part(part, load.settings().plan().codec()));
-        return new Upload(
-            part.file().toFile(),
-            new StagedObject(url, part.bytes()),
-            OptionalLong.of(part.rows()),
-            part.spans());
+        return new Upload(part.file(), new Staged(new StagedObject(url, part.bytes()), OptionalLong.of(part.rows()), part.spans()));
       }
     };
   }
@@ -86,47 +82,9 @@ public final class Parts {
   }
 
   private static void accept(Load load, Prepared prepared) {
-    List<Outcome> outcomes = prepared.deliveries().stream().map(Outcome::of).toList();
-    setAsideUnfinished(load, prepared);
-    if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
-      Optional<Outcome> dead =
-          outcomes.stream()
-              .limit(outcomes.size() - 1)
-              .filter(outcome -> outcome.verdict() == Verdict.DEAD)
-              .findFirst();
-      if (dead.isPresent()) {
-        load.feed.doubts().suspect(dead.get().delivery());
-        throw new BatchAgain("later files must wait for " + dead.get().delivery().name());
-      }
-    }
-    outcomes.forEach(load.batch::decide);
-    load.batch.keepDecided();
-    if (load.settings().onDeadLetter() == FeedSettings.OnDeadLetter.HOLD) {
-      load.batch.keepFirst(
-          load.batch.deliveries().indexOf(outcomes.get(outcomes.size() - 1).delivery()) + 1);
-    }
+    Findings.accept(load, prepared.deliveries().stream().map(Outcome::of).toList(), prepared.deliveries().stream().filter(checked -> checked.refused() && checked.looksUnfinished()).map(Checked::delivery).toList());
     load.notes.addAll(prepared.notes());
     load.target = Targets.of(prepared, load.table.isPresent());
-    load.format =
-        Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
-  }
-
-  private static void setAsideUnfinished(Load load, Prepared prepared) {
-    List<Delivery> unfinished =
-        prepared.deliveries().stream()
-            .filter(checked -> checked.refused() && checked.looksUnfinished())
-            .map(Checked::delivery)
-            .filter(load.feed.source()::mayStillGrow)
-            .toList();
-    for (Delivery delivery : unfinished) {
-      LoggerFactory.getLogger(Parts.class)
-          .info(
-              "{} ends as if it were cut off, so it waits for the rest",
-              Printable.of(delivery.name()));
-      load.feed.doubts().looksUnfinished(delivery);
-    }
-    if (!unfinished.isEmpty()) {
-      throw new BatchAgain("a file looks unfinished");
-    }
+    load.format = Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
   }
 }

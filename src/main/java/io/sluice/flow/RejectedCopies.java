@@ -26,11 +26,11 @@ final class RejectedCopies {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private final SystemViews views;
-  private final StagedFolders folders;
+  
 
-  RejectedCopies(SystemViews views, StagedFolders folders) {
+  RejectedCopies(SystemViews views) {
     this.views = views;
-    this.folders = folders;
+    
   }
 
   void trace(Load load, SluiceException rejection) throws InterruptedException {
@@ -65,10 +65,10 @@ final class RejectedCopies {
   }
 
   private List<SystemViews.LoadError> errors(Load load) throws InterruptedException {
-    List<SystemViews.LoadError> errors = views.errors(folders.of(load));
+    List<SystemViews.LoadError> errors = views.errors(load.objects());
     for (int look = 1; errors.isEmpty() && look < LOOKS; look++) {
       Thread.sleep(BETWEEN_LOOKS.toMillis());
-      errors = views.errors(folders.of(load));
+      errors = views.errors(load.objects());
     }
     return errors;
   }
@@ -101,15 +101,14 @@ final class RejectedCopies {
             .filter(span -> span.file().equals(file))
             .flatMapToLong(span -> LongStream.of(span.firstLine(), span.lastLine()))
             .summaryStatistics();
-    return new Fault(
-        file,
-        spans.isEmpty() ? 0 : lines.getMin(),
+    boolean traced = lines.getMax() > 0;
+return new Fault(file, traced ? lines.getMin() : Math.max(0, error.line()),
         error.column().isEmpty() ? null : error.column(),
         error.value().isEmpty() ? null : error.value(),
         "rejected-by-redshift",
         "Redshift rejected a row%s with error %d: %s"
             .formatted(
-                spans.isEmpty() ? "" : " in lines " + lines.getMin() + " to " + lines.getMax(),
+                traced ? " in lines " + lines.getMin() + " to " + lines.getMax() : "",
                 error.code(),
                 error.reason()),
         "Mend the value, or change the column so that it fits");

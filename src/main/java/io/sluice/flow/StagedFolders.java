@@ -23,7 +23,7 @@ public final class StagedFolders {
     this.staging = staging;
   }
 
-  S3Url of(Load load) {
+  private S3Url of(Load load) {
     return staging.folder(load.feed.name(), load.id, load.settings().keepFiles());
   }
 

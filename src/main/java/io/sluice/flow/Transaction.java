@@ -1,5 +1,7 @@
 package io.sluice.flow;
 
+import java.util.OptionalLong;
+
 import io.sluice.model.Delivery;
 import io.sluice.model.Verdict;
 import io.sluice.warehouse.Catalog;
@@ -93,7 +95,8 @@ public final class Transaction {
     List<Outcome> loaded = load.batch.outcomes(Verdict.LOADED);
     if (loaded.stream().allMatch(outcome -> outcome.rows().isPresent())) {
       load.tally.requireCopied(Totals.of(loaded).rows().loaded());
-    }
+} else if (loaded.size() == 1) { load.batch.decide(Outcome.unread(loaded.get(0).delivery(), loaded.get(0).sha256(), OptionalLong.of(load.rowsCopied())));
+} else { load.notes.add("COPY loaded " + load.rowsCopied() + " rows in all; it does not count them by file."); }
   }
 
   public List<Sql> ledgerRows(Load load) {

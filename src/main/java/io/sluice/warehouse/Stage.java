@@ -14,7 +14,7 @@ final class Stage {
 
   Stage(Target target, String loadId) {
     this.target = target;
-    this.name = "sluice_stage_" + Quoting.digest(target.name() + loadId).substring(0, 16);
+    this.name = "stage_" + Quoting.digest(target.name() + loadId).substring(0, 8);
   }
 
   String name() {

@@ -1,5 +1,7 @@
 package io.sluice.warehouse;
 
+import java.util.Map;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.model.S3Url;
@@ -12,6 +14,9 @@ import org.springframework.dao.DataAccessException;
 /** Slices and load history, from STL and STV where they can be read and from SYS where not. */
 public final class SystemViews {
   private static final int MAX_ERRORS = 100;
+
+  /** As much of a URL as the views keep. */
+  private static final int URL_LENGTH = 256;
 
   private final Warehouse warehouse;
   private final int configuredSlices;
@@ -36,33 +41,27 @@ public final class SystemViews {
     return deployment().slices();
   }
 
-  /** How many objects below a prefix COPY has read. The prefix is unique to one attempt. */
-  public long objectsRead(S3Url prefix) {
+  /** How many of these objects COPY has read. */
+  public long objectsRead(List<S3Url> objects) {
     return warehouse.count(
         deployment().provisioned()
-            ? "SELECT COUNT(DISTINCT filename) FROM stl_load_commits WHERE "
-                + below("filename", prefix)
-            : "SELECT COUNT(DISTINCT file_name) FROM sys_load_detail WHERE "
-                + below("file_name", prefix));
+            ? "SELECT COUNT(DISTINCT filename) FROM stl_load_commits WHERE " + among("filename", objects)
+            : "SELECT COUNT(DISTINCT file_name) FROM sys_load_detail WHERE " + among("file_name", objects));
   }
 
-  public List<LoadError> errors(S3Url prefix) {
+  /**
+   * The errors of the last COPY that failed on these objects. They are found by object, since the
+   * failed session's own ids are stale after some errors and differ between STL and SYS.
+   */
+  public List<LoadError> errors(List<S3Url> objects) {
     String sql =
         deployment().provisioned()
-            ? "SELECT filename, line_number, colname, raw_field_value, err_code, err_reason FROM stl_load_errors WHERE "
-                + below("filename", prefix)
-            : "SELECT file_name, line_number, column_name, '' AS raw_field_value, error_code, error_message FROM sys_load_error_detail WHERE "
-                + below("file_name", prefix);
-    return warehouse.query(
-        sql + " ORDER BY 1, 2 LIMIT " + MAX_ERRORS,
-        (row, number) ->
-            new LoadError(
-                text(row, 1),
-                row.getLong(2),
-                text(row, 3),
-                text(row, 4),
-                row.getInt(5),
-                text(row, 6)));
+            ? "SELECT filename, line_number, colname, raw_field_value, err_code, err_reason, query FROM stl_load_errors WHERE " + among("filename", objects)
+            : "SELECT file_name, line_number, column_name, '' AS raw_field_value, error_code, error_message, query_id FROM sys_load_error_detail WHERE " + among("file_name", objects);
+    List<Map.Entry<Long, LoadError>> errors = warehouse.query(
+        sql + " ORDER BY 7 DESC, 1, 2 LIMIT " + MAX_ERRORS,
+        (row, number) -> Map.entry(row.getLong(7), new LoadError(text(row, 1), row.getLong(2), text(row, 3), text(row, 4), row.getInt(5), text(row, 6))));
+    return errors.stream().filter(error -> error.getKey().equals(errors.get(0).getKey())).map(Map.Entry::getValue).toList();
   }
 
   private Deployment deployment() {
@@ -89,9 +88,9 @@ public final class SystemViews {
     }
   }
 
-  private static String below(String column, S3Url prefix) {
-    return "LEFT(%s, %d) = %s"
-        .formatted(column, prefix.toString().length(), Quoting.literal(prefix.toString()));
+  private static String among(String column, List<S3Url> objects) {
+    List<String> urls = objects.stream().map(S3Url::toString).map(url -> url.substring(0, Math.min(url.length(), URL_LENGTH))).toList();
+    return "TRIM(" + column + ") IN (" + Quoting.literals(urls) + ")";
   }
 
   /** The views pad their text with blanks. */

@@ -103,7 +103,7 @@ class FailuresTest {
 
   @ParameterizedTest
   @CsvSource({
-    "'id,a,b\n1,1,1\n2,2,2\n3,3,3', ^INSERT INTO .*FROM sluice_stage, ' WHERE FALSE'",
+    "'id,a,b\n1,1,1\n2,2,2\n3,3,3', ^INSERT INTO .*FROM stage_, ' WHERE FALSE'",
     "'id,a\n1,1\n2,2\n3,3', ^MERGE, ''"
   })
   void aFinalStatementThatAppliesNoRowIsNoticed(String content, String statement, String ending) {
