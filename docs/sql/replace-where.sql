@@ -1,13 +1,13 @@
 BEGIN;
 
-CREATE TEMP TABLE sluice_stage_86a0e5de74273b16 (
+CREATE TEMP TABLE stage_86a0e5de (
   "order_id" BIGINT,
   "day" DATE,
   "status" VARCHAR(32),
   "updated_at" TIMESTAMP
 );
 
-COPY sluice_stage_86a0e5de74273b16 ("order_id", "day", "status", "updated_at")
+COPY stage_86a0e5de ("order_id", "day", "status", "updated_at")
 FROM 's3://bucket/sluice/orders/LOAD/manifest.json'
 IAM_ROLE default
 MANIFEST FORMAT AS CSV ZSTD NULL AS '' COMPUPDATE OFF STATUPDATE OFF;
@@ -15,12 +15,12 @@ MANIFEST FORMAT AS CSV ZSTD NULL AS '' COMPUPDATE OFF STATUPDATE OFF;
 SELECT pg_last_copy_count(); -- must be 1000
 
 DELETE FROM "sales"."orders"
-USING (SELECT DISTINCT "day" FROM sluice_stage_86a0e5de74273b16) AS sluice_stage_86a0e5de74273b16
-WHERE ("orders"."day" = sluice_stage_86a0e5de74273b16."day" OR ("orders"."day" IS NULL AND sluice_stage_86a0e5de74273b16."day" IS NULL));
+USING (SELECT DISTINCT "day" FROM stage_86a0e5de) AS stage_86a0e5de
+WHERE "orders"."day" = stage_86a0e5de."day";
 
 INSERT INTO "sales"."orders" ("order_id", "day", "status", "updated_at")
-SELECT "order_id", "day", "status", "updated_at" FROM sluice_stage_86a0e5de74273b16;
+SELECT "order_id", "day", "status", "updated_at" FROM stage_86a0e5de;
 
-DROP TABLE sluice_stage_86a0e5de74273b16;
+DROP TABLE stage_86a0e5de;
 
 COMMIT;

@@ -1,6 +1,6 @@
 BEGIN;
 
-CREATE TEMP TABLE sluice_stage_86a0e5de74273b16 (
+CREATE TEMP TABLE stage_86a0e5de (
   "order_id" BIGINT,
   "day" DATE,
   "status" VARCHAR(32),
@@ -9,33 +9,33 @@ CREATE TEMP TABLE sluice_stage_86a0e5de74273b16 (
   sluice_delete BOOLEAN
 );
 
-COPY sluice_stage_86a0e5de74273b16 ("order_id", "day", "status", "updated_at", "sluice_order", "sluice_delete")
+COPY stage_86a0e5de ("order_id", "day", "status", "updated_at", "sluice_order", "sluice_delete")
 FROM 's3://bucket/sluice/orders/LOAD/manifest.json'
 IAM_ROLE default
 MANIFEST FORMAT AS CSV ZSTD NULL AS '' COMPUPDATE OFF STATUPDATE OFF;
 
 SELECT pg_last_copy_count(); -- must be 1000
 
-DELETE FROM "sales"."orders" USING sluice_stage_86a0e5de74273b16
-WHERE "orders"."order_id" = sluice_stage_86a0e5de74273b16."order_id" AND sluice_stage_86a0e5de74273b16."sluice_delete";
+DELETE FROM "sales"."orders" USING stage_86a0e5de
+WHERE "orders"."order_id" = stage_86a0e5de."order_id" AND stage_86a0e5de."sluice_delete";
 
-DELETE FROM sluice_stage_86a0e5de74273b16 WHERE sluice_order IN (
+DELETE FROM stage_86a0e5de WHERE sluice_order IN (
   SELECT sluice_order FROM (
     SELECT sluice_order, ROW_NUMBER() OVER (PARTITION BY "order_id" ORDER BY sluice_order DESC) AS sluice_rank
-    FROM sluice_stage_86a0e5de74273b16) AS ranked
+    FROM stage_86a0e5de) AS ranked
   WHERE sluice_rank > 1);
 
-DELETE FROM sluice_stage_86a0e5de74273b16 WHERE sluice_delete;
+DELETE FROM stage_86a0e5de WHERE sluice_delete;
 
-DELETE FROM "sales"."orders" USING sluice_stage_86a0e5de74273b16
-WHERE "orders"."order_id" = sluice_stage_86a0e5de74273b16."order_id";
+DELETE FROM "sales"."orders" USING stage_86a0e5de
+WHERE "orders"."order_id" = stage_86a0e5de."order_id";
 
-SELECT COUNT(*) FROM sluice_stage_86a0e5de74273b16;
+SELECT COUNT(*) FROM stage_86a0e5de;
 
 INSERT INTO "sales"."orders" ("order_id", "day", "status", "updated_at")
-SELECT sluice_stage_86a0e5de74273b16."order_id", sluice_stage_86a0e5de74273b16."day", sluice_stage_86a0e5de74273b16."status", sluice_stage_86a0e5de74273b16."updated_at"
-FROM sluice_stage_86a0e5de74273b16;
+SELECT stage_86a0e5de."order_id", stage_86a0e5de."day", stage_86a0e5de."status", stage_86a0e5de."updated_at"
+FROM stage_86a0e5de;
 
-DROP TABLE sluice_stage_86a0e5de74273b16;
+DROP TABLE stage_86a0e5de;
 
 COMMIT;

@@ -68,7 +68,11 @@ final class CheckCommand extends Command {
                       loads.stream().map(CheckCommand::json).toList())));
     } else {
       out().println(Printable.of(ground.remark()));
-if (settings.asIs()) { out().println("This is the load without asIs. With it, COPY reads the files unchanged and unchecked."); }
+      if (settings.asIs()) {
+        out()
+            .println(
+                "This is the load without asIs. With it, COPY reads the files unchanged and unchecked.");
+      }
       loads.forEach(load -> print(load, settings, ground));
     }
     return Outcomes.exitCode(loads.stream().flatMap(load -> load.outcomes().stream()).toList());

@@ -1,7 +1,5 @@
 package io.sluice.config;
 
-import java.util.List;
-
 import io.sluice.model.Mode;
 import io.sluice.model.TableName;
 import io.sluice.plan.PlanSettings;
@@ -12,6 +10,7 @@ import io.sluice.source.SourceSettings;
 import io.sluice.warehouse.WriteSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Everything about one feed. */
@@ -99,10 +98,15 @@ public record FeedSettings(
           "cannot upsert: that needs the order and the keys of the rows checked. Remove one of the two");
     }
     for (String key : List.of("control", "trailer", "rejects", "add", "values", "column")) {
- if (asIs && feed.has(key)) { feed.refuse(key, "needs Sluice to read the rows, which asIs does not. Remove one of the two"); }
-}
-if (asIs && settings.write.method().drops()) { feed.refuse("asIs", "cannot make a table anew; use overwrite.method delete or truncate"); }
-if (watched) {
+      if (asIs && feed.has(key)) {
+        feed.refuse(
+            key, "needs Sluice to read the rows, which asIs does not. Remove one of the two");
+      }
+    }
+    if (asIs && settings.write.method().drops()) {
+      feed.refuse("asIs", "cannot make a table anew; use overwrite.method delete or truncate");
+    }
+    if (watched) {
       settings.checkForWatching(feed, snapshot);
     }
     return settings;

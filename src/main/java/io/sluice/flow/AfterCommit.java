@@ -11,12 +11,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class AfterCommit {
   private final Warehouse warehouse;
   private final SystemViews views;
-  
 
   AfterCommit(Warehouse warehouse, SystemViews views) {
     this.warehouse = warehouse;
     this.views = views;
-    
   }
 
   public void runStatements(Load load) {

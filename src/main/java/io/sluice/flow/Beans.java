@@ -32,7 +32,7 @@ record Beans(Feeds feeds, Events events, Lateness lateness) {
     registry.bind("history", history);
     registry.bind("parts", new Parts(catalog, views, folders));
     registry.bind("originals", new Originals(connections.staging().s3(), folders));
-registry.bind("manifests", new Manifests(folders));
+    registry.bind("manifests", new Manifests(folders));
     registry.bind("stagedFolders", folders);
     registry.bind("gates", gates);
     registry.bind("recheck", new Recheck(gates, history, catalog, warehouse));

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.camel.util.ObjectHelper;
+import org.springframework.transaction.TransactionSystemException;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -54,6 +55,14 @@ public final class Failures {
     // From the deepest cause outwards: wrappers say less, and Spring's repeat the SQL.
     List<Throwable> causes = new ArrayList<>();
     ObjectHelper.createExceptionIterable(failure).forEach(causes::add);
+    // A rollback fails when the connection is gone, and then hides the error that said why.
+    Throwable hidden =
+        find(causes, TransactionSystemException.class)
+            .map(TransactionSystemException::getApplicationException)
+            .orElse(null);
+    if (hidden != null) {
+      return sort(hidden);
+    }
     return find(causes, SluiceException.class)
         .or(() -> find(causes, SQLException.class).map(Failures::sort))
         .or(() -> find(causes, AwsServiceException.class).map(Failures::sort))

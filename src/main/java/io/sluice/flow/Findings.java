@@ -1,11 +1,11 @@
 package io.sluice.flow;
 
-import io.sluice.model.Delivery;
 import io.sluice.config.FeedSettings;
-import java.util.List;
-import org.slf4j.LoggerFactory;
+import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.Verdict;
+import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** Enters into a batch what reading its first deliveries showed. The rest wait for the next. */
 final class Findings {
@@ -31,7 +31,10 @@ final class Findings {
   private static void waitForWriters(Load load, List<Delivery> cutOff) {
     List<Delivery> unfinished = cutOff.stream().filter(load.feed.source()::mayStillGrow).toList();
     for (Delivery delivery : unfinished) {
-      LoggerFactory.getLogger(Findings.class).info("{} ends as if it were cut off, so it waits for the rest", Printable.of(delivery.name()));
+      LoggerFactory.getLogger(Findings.class)
+          .info(
+              "{} ends as if it were cut off, so it waits for the rest",
+              Printable.of(delivery.name()));
       load.feed.doubts().looksUnfinished(delivery);
     }
     if (!unfinished.isEmpty()) {

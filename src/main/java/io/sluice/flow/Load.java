@@ -1,15 +1,11 @@
 package io.sluice.flow;
 
-import io.sluice.model.S3Url;
-
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.Queue;
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.config.FeedSettings;
 import io.sluice.model.Delivery;
 import io.sluice.model.LoadId;
+import io.sluice.model.S3Url;
 import io.sluice.plan.Preparation;
 import io.sluice.schema.Table;
 import io.sluice.warehouse.Copies;
@@ -30,8 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -107,9 +104,11 @@ public final class Load {
     return tally.copied();
   }
 
-  List<S3Url> objects() { return parts.stream().map(part -> part.object().url()).toList(); }
+  List<S3Url> objects() {
+    return parts.stream().map(part -> part.object().url()).toList();
+  }
 
-long bytes() {
+  long bytes() {
     return bytes;
   }
 

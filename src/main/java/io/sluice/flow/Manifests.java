@@ -1,14 +1,12 @@
 package io.sluice.flow;
 
-import io.sluice.staging.manifests.LoadAdvice;
-
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.sluice.model.S3Url;
 import io.sluice.staging.PartNames;
 import io.sluice.staging.manifests.Balance;
+import io.sluice.staging.manifests.LoadAdvice;
 import io.sluice.staging.manifests.Manifest;
 import io.sluice.staging.manifests.StagedObject;
 import io.sluice.warehouse.Copies;
@@ -44,8 +42,7 @@ public final class Manifests implements AggregationStrategy {
   public List<Upload> write(Load load) throws IOException {
     Map<StagedObject, OptionalLong> rows =
         load.parts.stream().collect(toMap(Staged::object, Staged::rows));
-    List<StagedObject> objects =
-        List.copyOf(rows.keySet());
+    List<StagedObject> objects = List.copyOf(rows.keySet());
     if (load.target.isEmpty() || objects.isEmpty()) {
       return List.of();
     }
@@ -54,8 +51,10 @@ public final class Manifests implements AggregationStrategy {
             objects.size(), load.settings().batch().copiesFor(StagedObject.totalBytes(objects)));
     List<Upload> manifests = new ArrayList<>();
     List<List<StagedObject>> groups = Balance.into(copies, objects);
-if (load.settings().asIs()) { load.notes.addAll(LoadAdvice.on(groups)); }
-for (List<StagedObject> group : groups) {
+    if (load.settings().asIs()) {
+      load.notes.addAll(LoadAdvice.on(groups));
+    }
+    for (List<StagedObject> group : groups) {
       String name = PartNames.manifest(manifests.size() + 1, copies);
       Path file = load.scratch().resolve(name);
       try (OutputStream out = Files.newOutputStream(file)) {
@@ -70,7 +69,10 @@ for (List<StagedObject> group : groups) {
                       .map(object -> rows.getOrDefault(object, OptionalLong.empty()))
                       .toList())));
       manifests.add(
-          new Upload(file, new Staged(new StagedObject(url, Files.size(file)), OptionalLong.empty(), List.of())));
+          new Upload(
+              file,
+              new Staged(
+                  new StagedObject(url, Files.size(file)), OptionalLong.empty(), List.of())));
     }
     return manifests;
   }

@@ -1,7 +1,5 @@
 package io.sluice.flow;
 
-import java.util.OptionalLong;
-
 import io.sluice.model.Delivery;
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
@@ -12,6 +10,7 @@ import io.sluice.warehouse.LedgerRow;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * What becomes of one delivery.
@@ -41,10 +40,17 @@ public record Outcome(
   }
 
   static Outcome unread(Delivery delivery, String sha256, OptionalLong rows) {
- return new Outcome(delivery, Verdict.LOADED, sha256, rows.stream().mapToObj(count -> new RowCounts(count, 0)).findAny(), "", Faults.NONE, Optional.empty());
-}
+    return new Outcome(
+        delivery,
+        Verdict.LOADED,
+        sha256,
+        rows.stream().mapToObj(count -> new RowCounts(count, 0)).findAny(),
+        "",
+        Faults.NONE,
+        Optional.empty());
+  }
 
-static Outcome skipped(Delivery delivery, LedgerRow earlier) {
+  static Outcome skipped(Delivery delivery, LedgerRow earlier) {
     String reason =
         "%s with the same content was loaded at %s by load %s"
             .formatted(

@@ -1,10 +1,7 @@
 package io.sluice.flow;
 
 import io.sluice.config.FeedSettings;
-import io.sluice.model.Delivery;
-import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
-import io.sluice.model.Verdict;
 import io.sluice.parts.Part;
 import io.sluice.plan.Checked;
 import io.sluice.plan.Preparation;
@@ -16,10 +13,8 @@ import io.sluice.warehouse.Catalog;
 import io.sluice.warehouse.CopyFormat;
 import io.sluice.warehouse.SystemViews;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.slf4j.LoggerFactory;
 
 /** Checks a batch against its table and hands out its parts as they are compressed. */
 public final class Parts {
@@ -55,7 +50,10 @@ public final class Parts {
       public Upload next() {
         Part part = pass.next();
         S3Url url = folder.resolve(PartNames.part(part, load.settings().plan().codec()));
-        return new Upload(part.file(), new Staged(new StagedObject(url, part.bytes()), OptionalLong.of(part.rows()), part.spans()));
+        return new Upload(
+            part.file(),
+            new Staged(
+                new StagedObject(url, part.bytes()), OptionalLong.of(part.rows()), part.spans()));
       }
     };
   }
@@ -82,9 +80,16 @@ public final class Parts {
   }
 
   private static void accept(Load load, Prepared prepared) {
-    Findings.accept(load, prepared.deliveries().stream().map(Outcome::of).toList(), prepared.deliveries().stream().filter(checked -> checked.refused() && checked.looksUnfinished()).map(Checked::delivery).toList());
+    Findings.accept(
+        load,
+        prepared.deliveries().stream().map(Outcome::of).toList(),
+        prepared.deliveries().stream()
+            .filter(checked -> checked.refused() && checked.looksUnfinished())
+            .map(Checked::delivery)
+            .toList());
     load.notes.addAll(prepared.notes());
     load.target = Targets.of(prepared, load.table.isPresent());
-    load.format = Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
+    load.format =
+        Optional.of(CopyFormat.plain(load.settings().plan().codec(), prepared.nullMarker()));
   }
 }

@@ -26,11 +26,9 @@ final class RejectedCopies {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private final SystemViews views;
-  
 
   RejectedCopies(SystemViews views) {
     this.views = views;
-    
   }
 
   void trace(Load load, SluiceException rejection) throws InterruptedException {
@@ -102,7 +100,9 @@ final class RejectedCopies {
             .flatMapToLong(span -> LongStream.of(span.firstLine(), span.lastLine()))
             .summaryStatistics();
     boolean traced = lines.getMax() > 0;
-return new Fault(file, traced ? lines.getMin() : Math.max(0, error.line()),
+    return new Fault(
+        file,
+        traced ? lines.getMin() : Math.max(0, error.line()),
         error.column().isEmpty() ? null : error.column(),
         error.value().isEmpty() ? null : error.value(),
         "rejected-by-redshift",

@@ -94,7 +94,13 @@ final class Resends {
                 load.batch.deliveries().stream()
                     .map(delivery -> new Outline(delivery.name(), delivery.bytes())))
             .collect(groupingBy(outline -> outline, counting()));
-    return load.batch.deliveries().stream().filter(delivery -> delivery.files().stream().noneMatch(file -> Originals.staysInS3(load, file))).filter(delivery -> anyName
+    return load.batch.deliveries().stream()
+        .filter(
+            delivery ->
+                delivery.files().stream().noneMatch(file -> Originals.staysInS3(load, file)))
+        .filter(
+            delivery ->
+                anyName
                     || outlines.getOrDefault(new Outline(delivery.name(), delivery.bytes()), 0L)
                         > 1)
         .collect(toMap(delivery -> delivery, Fingerprint::of));

@@ -1,7 +1,5 @@
 package io.sluice.flow;
 
-import java.util.OptionalLong;
-
 import io.sluice.model.Delivery;
 import io.sluice.model.Verdict;
 import io.sluice.warehouse.Catalog;
@@ -16,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.apache.camel.Body;
 import org.apache.camel.ExchangeProperty;
@@ -95,8 +94,16 @@ public final class Transaction {
     List<Outcome> loaded = load.batch.outcomes(Verdict.LOADED);
     if (loaded.stream().allMatch(outcome -> outcome.rows().isPresent())) {
       load.tally.requireCopied(Totals.of(loaded).rows().loaded());
-} else if (loaded.size() == 1) { load.batch.decide(Outcome.unread(loaded.get(0).delivery(), loaded.get(0).sha256(), OptionalLong.of(load.rowsCopied())));
-} else { load.notes.add("COPY loaded " + load.rowsCopied() + " rows in all; it does not count them by file."); }
+    } else if (loaded.size() == 1) {
+      load.batch.decide(
+          Outcome.unread(
+              loaded.get(0).delivery(),
+              loaded.get(0).sha256(),
+              OptionalLong.of(load.rowsCopied())));
+    } else {
+      load.notes.add(
+          "COPY loaded " + load.rowsCopied() + " rows in all; it does not count them by file.");
+    }
   }
 
   public List<Sql> ledgerRows(Load load) {

@@ -1,15 +1,15 @@
 package io.sluice.plan;
 
-import io.sluice.schema.Column;
-import io.sluice.warehouse.CopyFormat;
-import java.util.List;
-import io.sluice.schema.RowRules;
+import io.sluice.model.Mode;
 import io.sluice.model.SluiceException;
+import io.sluice.plan.asis.CopyLayout;
+import io.sluice.schema.Column;
+import io.sluice.schema.RowRules;
 import io.sluice.schema.Table;
 import io.sluice.schema.TableChange;
-
-import io.sluice.model.Mode;
+import io.sluice.warehouse.CopyFormat;
 import io.sluice.warehouse.Target;
+import java.util.List;
 import java.util.Optional;
 
 /** Turns what a batch's check found into what its SQL is made from. */
@@ -30,19 +30,44 @@ public final class Targets {
         .map(
             table ->
                 new Target(
-                    table, tableExists, prepared.change(), prepared.columns(), prepared.rules())); }
+                    table, tableExists, prepared.change(), prepared.columns(), prepared.rules()));
+  }
 
-/** For files that COPY reads as they are; they never change the table's shape. */
-public static Target asIs(Table table, CopyLayout layout, RowRules rules) {
- List<String> partitions = rules.replaceWhere().stream().map(name -> layout.columns().stream().map(Column::name).filter(name::equalsIgnoreCase).findFirst()
-   .orElseThrow(() -> SluiceException.blocked("replaceWhere names " + name + ", which the files do not have. Correct it."))).toList();
- return new Target(table, true, new TableChange.None(), layout.columns(), new RowRules(rules.mode(), List.of(), Optional.empty(), Optional.empty(), partitions));
-}
+  /** For files that COPY reads as they are; they never change the table's shape. */
+  public static Target asIs(Table table, CopyLayout layout, RowRules rules) {
+    List<String> partitions =
+        rules.replaceWhere().stream()
+            .map(
+                name ->
+                    layout.columns().stream()
+                        .map(Column::name)
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(
+                            () ->
+                                SluiceException.blocked(
+                                    "replaceWhere names "
+                                        + name
+                                        + ", which the files do not have. Correct it.")))
+            .toList();
+    return new Target(
+        table,
+        true,
+        new TableChange.None(),
+        layout.columns(),
+        new RowRules(rules.mode(), List.of(), Optional.empty(), Optional.empty(), partitions));
+  }
 
-public static CopyFormat format(CopyLayout layout) {
- if (layout instanceof CopyLayout.Csv csv) { return CopyFormat.csv(csv.delimiter(), csv.headerLines(), keyword(csv.compression())); }
- return layout instanceof CopyLayout.Json json ? CopyFormat.json(keyword(json.compression())) : CopyFormat.parquet(((CopyLayout.Parquet) layout).nested());
-}
+  public static CopyFormat format(CopyLayout layout) {
+    if (layout instanceof CopyLayout.Csv csv) {
+      return CopyFormat.csv(csv.delimiter(), csv.headerLines(), keyword(csv.compression()));
+    }
+    return layout instanceof CopyLayout.Json json
+        ? CopyFormat.json(keyword(json.compression()))
+        : CopyFormat.parquet(((CopyLayout.Parquet) layout).nested());
+  }
 
-private static String keyword(CopyLayout.Compression compression) { return compression == CopyLayout.Compression.NONE ? "" : compression.name(); }
+  private static String keyword(CopyLayout.Compression compression) {
+    return compression == CopyLayout.Compression.NONE ? "" : compression.name();
+  }
 }

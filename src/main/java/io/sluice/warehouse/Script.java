@@ -116,7 +116,7 @@ public record Script(
                 Quoting.names(columns),
                 stage.name(),
                 stage.name(),
-                columns.stream().map(stage::same).collect(joining(" AND "))));
+                stage.matches(columns)));
   }
 
   private static List<Sql> users(List<String> statements) {

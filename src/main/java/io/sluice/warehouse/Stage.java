@@ -1,5 +1,7 @@
 package io.sluice.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
 import io.sluice.model.Mode;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,13 @@ final class Stage {
     statements.add(new Sql("CREATE TEMP TABLE " + name + TableSql.body(definitions)));
     statements.addAll(copies.intoTemporary(name, names, options));
     return statements;
+  }
+
+  /** Plain equality keeps it a hash join; rows with a null key or partition never get this far. */
+  String matches(List<String> columns) {
+    return columns.stream()
+        .map(key -> target.column(key) + " = " + column(key))
+        .collect(joining(" AND "));
   }
 
   /** A condition that a column is equal here and in the target, or NULL in both. */

@@ -1,13 +1,12 @@
 package io.sluice.warehouse;
 
-import java.util.Map;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.model.S3Url;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
@@ -45,8 +44,10 @@ public final class SystemViews {
   public long objectsRead(List<S3Url> objects) {
     return warehouse.count(
         deployment().provisioned()
-            ? "SELECT COUNT(DISTINCT filename) FROM stl_load_commits WHERE " + among("filename", objects)
-            : "SELECT COUNT(DISTINCT file_name) FROM sys_load_detail WHERE " + among("file_name", objects));
+            ? "SELECT COUNT(DISTINCT filename) FROM stl_load_commits WHERE "
+                + among("filename", objects)
+            : "SELECT COUNT(DISTINCT file_name) FROM sys_load_detail WHERE "
+                + among("file_name", objects));
   }
 
   /**
@@ -56,12 +57,27 @@ public final class SystemViews {
   public List<LoadError> errors(List<S3Url> objects) {
     String sql =
         deployment().provisioned()
-            ? "SELECT filename, line_number, colname, raw_field_value, err_code, err_reason, query FROM stl_load_errors WHERE " + among("filename", objects)
-            : "SELECT file_name, line_number, column_name, '' AS raw_field_value, error_code, error_message, query_id FROM sys_load_error_detail WHERE " + among("file_name", objects);
-    List<Map.Entry<Long, LoadError>> errors = warehouse.query(
-        sql + " ORDER BY 7 DESC, 1, 2 LIMIT " + MAX_ERRORS,
-        (row, number) -> Map.entry(row.getLong(7), new LoadError(text(row, 1), row.getLong(2), text(row, 3), text(row, 4), row.getInt(5), text(row, 6))));
-    return errors.stream().filter(error -> error.getKey().equals(errors.get(0).getKey())).map(Map.Entry::getValue).toList();
+            ? "SELECT filename, line_number, colname, raw_field_value, err_code, err_reason, query FROM stl_load_errors WHERE "
+                + among("filename", objects)
+            : "SELECT file_name, line_number, column_name, '' AS raw_field_value, error_code, error_message, query_id FROM sys_load_error_detail WHERE "
+                + among("file_name", objects);
+    List<Map.Entry<Long, LoadError>> errors =
+        warehouse.query(
+            sql + " ORDER BY 7 DESC, 1, 2 LIMIT " + MAX_ERRORS,
+            (row, number) ->
+                Map.entry(
+                    row.getLong(7),
+                    new LoadError(
+                        text(row, 1),
+                        row.getLong(2),
+                        text(row, 3),
+                        text(row, 4),
+                        row.getInt(5),
+                        text(row, 6))));
+    return errors.stream()
+        .filter(error -> error.getKey().equals(errors.get(0).getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   private Deployment deployment() {
@@ -89,7 +105,11 @@ public final class SystemViews {
   }
 
   private static String among(String column, List<S3Url> objects) {
-    List<String> urls = objects.stream().map(S3Url::toString).map(url -> url.substring(0, Math.min(url.length(), URL_LENGTH))).toList();
+    List<String> urls =
+        objects.stream()
+            .map(S3Url::toString)
+            .map(url -> url.substring(0, Math.min(url.length(), URL_LENGTH)))
+            .toList();
     return "TRIM(" + column + ") IN (" + Quoting.literals(urls) + ")";
   }
 

@@ -215,11 +215,8 @@ public final class Upsert {
     return "(SELECT * FROM %1$s WHERE %2$s) AS %1$s".formatted(stage.name(), condition);
   }
 
-  /** Plain equality keeps it a hash join; rows with a null key never get this far. */
   private String keysMatch() {
-    return rules.keys().stream()
-        .map(key -> target.column(key) + " = " + stage.column(key))
-        .collect(joining(" AND "));
+    return stage.matches(rules.keys());
   }
 
   private static String older(String own, String other) {

@@ -62,7 +62,7 @@ class WarehouseCommandsTest {
   @ValueSource(strings = {"truncate", "drop", "cascade"})
   void theHarsherOverwritesSayWhatTheyGiveUp(String method) throws IOException {
     configure("");
-    String table = "cli_" + method;
+    String table = "public.cli_" + method;
     Rig.query(sandbox, "CREATE TABLE " + table + " (n INT); INSERT INTO " + table + " VALUES (9)");
 
     Cli load =
@@ -86,17 +86,17 @@ class WarehouseCommandsTest {
   void aDeadLetterIsSeenInStatusAndReplayedIntoTheNextRun() throws IOException {
     configure(
         "feeds: { cli-feed: { from: in, table: cli_feed, ready: { settle: 0s, poll: 20ms } } }");
-    Rig.query(sandbox, "CREATE TABLE cli_feed (v VARCHAR(2))");
+    Rig.query(sandbox, "CREATE TABLE public.cli_feed (v VARCHAR(2))");
     file("in/good.csv", "v\nok\n");
     file("in/long.csv", "v\ntoo long\n");
 
     assertThat(sluice("run", "--once").ending(1)).contains("good.csv loaded", "long.csv dead");
     assertThat(sluice("status").ending(0)).contains("cli-feed long.csv refused");
-    Rig.query(sandbox, "ALTER TABLE cli_feed ALTER COLUMN v TYPE VARCHAR(20)");
+    Rig.query(sandbox, "ALTER TABLE public.cli_feed ALTER COLUMN v TYPE VARCHAR(20)");
     assertThat(sluice("replay", "--all").ending(0)).contains("attempt 2");
     sluice("run", "--once").ending(0);
 
-    assertThat(Rig.query(sandbox, "SELECT v FROM cli_feed ORDER BY v"))
+    assertThat(Rig.query(sandbox, "SELECT v FROM public.cli_feed ORDER BY v"))
         .containsExactly("ok", "too long");
   }
 
@@ -134,7 +134,7 @@ class WarehouseCommandsTest {
   @Test
   void tuneTimesEachChoiceAndLeavesTheTableAlone() throws IOException {
     configure("");
-    Rig.query(sandbox, "CREATE TABLE cli_tune (n INT) SORTKEY (n)");
+    Rig.query(sandbox, "CREATE TABLE public.cli_tune (n INT) SORTKEY (n)");
     IntStream.range(0, 4)
         .forEach(
             n ->
@@ -155,6 +155,6 @@ class WarehouseCommandsTest {
             .ending(0);
 
     assertThat(shown).contains(" 1 4 ", " 2 4 ", " 4 4 ", "The fastest was");
-    assertThat(Rig.query(sandbox, "SELECT * FROM cli_tune")).isEmpty();
+    assertThat(Rig.query(sandbox, "SELECT * FROM public.cli_tune")).isEmpty();
   }
 }

@@ -61,10 +61,13 @@ class OverwriteTest {
   @Test
   void replaceWhereReplacesOnlyThePartitionsDelivered() {
     TestFeed feed = overwrite("replaceWhere: [day]");
-    feed.load("1.csv", "day,n\n2024-01-01,1\n2024-01-01,2\n2024-01-02,3\n,4\n");
+    feed.load("1.csv", "day,n\n2024-01-01,1\n2024-01-01,2\n2024-01-02,3\n");
 
-    feed.load("2.csv", "day,n\n2024-01-01,5\n,6\n");
+    feed.load("2.csv", "day,n\n2024-01-01,5\n");
+    Outcome noPartition = feed.load("3.csv", "day,n\n2024-01-02,6\n,7\n");
 
-    assertThat(feed.rows()).containsExactly("2024-01-01|5", "2024-01-02|3", "NULL|6");
+    assertThat(noPartition.verdict()).isEqualTo(Verdict.DEAD);
+
+    assertThat(feed.rows()).containsExactly("2024-01-01|5", "2024-01-02|3");
   }
 }

@@ -107,7 +107,7 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
               file ->
                   file.toString().contains("/dead/")
                       && file.toString().contains(id)
-                      && file.toString().contains("/files/"))
+                      && file.toString().matches(".*/(files|rejected)/.*"))
           .findFirst()
           .orElseThrow();
     }
