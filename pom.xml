@@ -516,5 +516,19 @@
         </plugins>
       </build>
     </profile>
+    <!-- mvn test -Pfaults: over a thousand faults. See docs/guarantees.md. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <test>io.sluice.faults.LongRun</test>
+      </properties>
+    </profile>
+    <!-- mvn test -Psoak: half an hour, watching for leaks. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>io.sluice.faults.Soak</test>
+      </properties>
+    </profile>
   </profiles>
 </project>
