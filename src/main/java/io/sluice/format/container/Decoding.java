@@ -3,6 +3,7 @@ package io.sluice.format.container;
 import io.sluice.format.Refusal;
 import java.io.IOException;
 import org.apache.commons.compress.MemoryLimitException;
+import org.apache.commons.compress.archivers.zip.UnsupportedZipFeatureException;
 
 /** Calls into the library that unpacks one layer, and decides whose fault a failure is. */
 record Decoding(String file, Packing packing, Layer packed) {
@@ -38,6 +39,24 @@ record Decoding(String file, Packing packing, Layer packed) {
           "archive-limit",
           "the " + packing + " data needs a dictionary of over 64 MB",
           "Compress it with a standard level, such as xz -9.");
+    }
+    if (failure instanceof Layer.TooMuchAtOnce) {
+      return Refusal.of(
+          file,
+          0,
+          "archive-limit",
+          "a "
+              + packing
+              + " header, or a stored entry of unstated size, is too large to hold in memory",
+          "Pack it again; in a zip, compress the entries with deflate.");
+    }
+    if (failure instanceof UnsupportedZipFeatureException) {
+      return Refusal.of(
+          file,
+          0,
+          "unsupported-format",
+          "the zip cannot be read as a stream: " + failure.getMessage(),
+          "Pack it again with deflate, the usual method.");
     }
     if (packed.exhausted()) {
       return Refusal.of(

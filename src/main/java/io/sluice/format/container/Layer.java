@@ -22,6 +22,11 @@ class Layer extends InputStream {
   private boolean exhausted;
   private @Nullable Exception failure;
 
+  /** Its reader has taken more than it was allowed. */
+  static final class TooMuchAtOnce extends IOException {
+    private static final long serialVersionUID = 1L;
+  }
+
   Layer(InputStream in) {
     this.in = in;
   }
@@ -82,7 +87,7 @@ class Layer extends InputStream {
   private int fetch(byte[] into, int offset, int length) throws IOException {
     rethrowFailure();
     if (bytesRead > allowedUntil) {
-      throw new IOException("a header or an entry of unstated size is too large to hold in memory");
+      throw new TooMuchAtOnce();
     }
     try {
       int read = decode(in, into, offset, length);

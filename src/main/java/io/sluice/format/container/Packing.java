@@ -1,6 +1,7 @@
 package io.sluice.format.container;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -54,11 +55,7 @@ public enum Packing {
   /** Reads every member or frame, not only the first. */
   public InputStream decompress(InputStream packed) throws IOException {
     return switch (this) {
-      case GZIP ->
-          GzipCompressorInputStream.builder()
-              .setInputStream(packed)
-              .setDecompressConcatenated(true)
-              .get();
+      case GZIP -> gunzip(new BufferedInputStream(packed));
       case ZSTD -> new ZstdInputStreamNoFinalizer(packed);
       case BZIP2 -> new BZip2CompressorInputStream(packed, true);
       case XZ ->
@@ -69,6 +66,23 @@ public enum Packing {
               .get();
       case ZIP, TAR -> throw new IllegalStateException(this + " holds entries, not one stream");
     };
+  }
+
+  /** The tar of macOS pads what it writes to a pipe with zeros, and gzip accepts that. */
+  private static InputStream gunzip(BufferedInputStream packed) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(packed)
+        .setDecompressConcatenated(true)
+        .setOnMemberEnd(
+            member -> {
+              packed.mark(1);
+              if (packed.read() == 0) {
+                Archive.expectOnlyPadding(packed);
+              } else {
+                packed.reset();
+              }
+            })
+        .get();
   }
 
   @Override

@@ -46,7 +46,7 @@ final class Json {
         failure
             .getOriginalMessage()
             .replaceFirst(
-                "(?s)(, from `| \\(start marker| \\(for \\w+ starting|: enable `|: maybe a| \\(not recognized as one).*",
+                "(?s)(, from `| \\(JSON String| \\(start marker| \\(for \\w+ starting|: enable `|: maybe a| \\(not recognized as one).*",
                 "");
     if (failure instanceof StreamConstraintsException) {
       return new Misfit("json-limit", detail + ")", "Flatten or shorten the value.");
@@ -60,7 +60,7 @@ final class Json {
     return new Misfit(
         "bad-json",
         "not valid JSON: " + detail,
-        "Correct the record; in JSON Lines each line holds one whole object.");
+        "Correct it. JSON has no comments or trailing commas, and JSON Lines has one whole object a line.");
   }
 
   static Misfit duplicateKey(String key) {

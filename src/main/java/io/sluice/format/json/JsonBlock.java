@@ -10,7 +10,6 @@ import io.sluice.format.Buffers;
 import io.sluice.format.Records;
 import io.sluice.format.Text;
 import io.sluice.schema.Misfit;
-import io.sluice.schema.Words;
 import java.io.IOException;
 
 /** Records with only white space between them. One parser reads on until one of them is broken. */
@@ -27,6 +26,7 @@ final class JsonBlock implements Block {
   private final Spans spans;
   private final boolean endsMidLine;
   private int next;
+  private int validUntil = -1;
 
   JsonBlock(Text text, byte[] bytes, Spans spans, boolean endsMidLine) {
     this.text = text;
@@ -51,7 +51,8 @@ final class JsonBlock implements Block {
   /** Returns false if it stopped at a record that it could not parse, and has rejected. */
   private boolean readRun(ObjectReader objects, Records records) throws IOException {
     int origin = spans.start(next);
-    try (ParserBase parser = Json.parser(bytes, origin, spans.end(spans.count() - 1))) {
+    int limit = spans.end(spans.count() - 1);
+    try (ParserBase parser = Json.parser(bytes, origin, limit)) {
       while (next < spans.count() && !records.isFull()) {
         int start = spans.start(next);
         int end = spans.end(next);
@@ -59,11 +60,16 @@ final class JsonBlock implements Block {
         if (records.wantsOriginals()) {
           records.original(bytes, start, end - start);
         }
-        int invalid = Words.isAscii(bytes, start, end) ? -1 : text.firstInvalid(bytes, start, end);
-        if (invalid >= 0 || !objects.read(parser, origin, end)) {
+        if (validUntil < start) {
+          int invalid = text.firstInvalid(bytes, start, limit);
+          validUntil = invalid < 0 ? limit : invalid;
+        }
+        if (validUntil < end || !objects.read(parser, origin, end)) {
           String shown = new String(bytes, start, Math.min(end - start, SHOWN_BYTES), UTF_8);
           records.reject(
-              null, shown, invalid >= 0 ? text.invalid(bytes[invalid]) : diagnose(start, end));
+              null,
+              shown,
+              validUntil < end ? text.invalid(bytes[validUntil]) : diagnose(start, end));
           return false;
         }
       }

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.core.json.JsonReadContext;
 import io.sluice.format.Records;
 import io.sluice.schema.Misfit;
 import io.sluice.schema.ValueKind;
-import io.sluice.schema.Words;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,7 @@ final class ObjectReader {
   private int[] columnsByPosition = new int[16];
   private final int[] lastRowByColumn = new int[Records.MAX_COLUMNS];
   private byte[] compacted = new byte[0];
+  private boolean doubtfulEscape;
   private boolean sawNul;
 
   ObjectReader(byte[] bytes, Records records) {
@@ -137,16 +137,14 @@ final class ObjectReader {
       }
     }
     int end = origin + (int) Json.offset(parser) + 1;
-    if (misfit == null && Words.holds(bytes, start, end, '\\')) {
+    int length = compact(start, end);
+    if (misfit == null && doubtfulEscape) {
       misfit = checkEscapes(start, end);
     }
-    if (misfit != null) {
-      records.reject(key, new String(bytes, start, end - start, UTF_8), misfit);
-    } else if (Words.holds(bytes, start, end, ' ') || Words.holds(bytes, start, end, '\t')) {
-      int length = compact(start, end);
+    if (misfit == null) {
       records.put(column, ValueKind.NESTED, compacted, 0, length);
     } else {
-      records.put(column, ValueKind.NESTED, bytes, start, end - start);
+      records.reject(key, new String(compacted, 0, length, UTF_8), misfit);
     }
   }
 
@@ -194,6 +192,7 @@ final class ObjectReader {
     }
     int length = 0;
     boolean inString = false;
+    doubtfulEscape = false;
     for (int at = start; at < end; at++) {
       byte character = bytes[at];
       inString ^= character == '"';
@@ -202,6 +201,10 @@ final class ObjectReader {
       }
       if (character == '\\') {
         compacted[length++] = bytes[++at];
+        // NUL and surrogates are what a closer look may refuse.
+        doubtfulEscape |=
+            bytes[at] == 'u'
+                && ((bytes[at + 1] | ' ') == 'd' || (bytes[at + 3] == '0' && bytes[at + 4] == '0'));
       }
     }
     return length;

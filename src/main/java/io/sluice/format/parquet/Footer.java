@@ -81,8 +81,8 @@ public record Footer(MessageType schema, List<RowGroup> rowGroups, long rows) {
     }
     List<RowGroup> rowGroups =
         metadata.getRow_groups().stream().filter(group -> group.getNum_rows() != 0).toList();
-    if (rowGroups.stream().mapToLong(group -> Math.abs(group.getNum_rows())).sum()
-        != metadata.getNum_rows()) {
+    if (rowGroups.stream().anyMatch(group -> group.getNum_rows() < 0)
+        || rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum() != metadata.getNum_rows()) {
       throw damaged(
           file, "its row groups do not add up to its " + metadata.getNum_rows() + " rows");
     }

@@ -9,6 +9,7 @@ import io.sluice.format.Scratch;
 import io.sluice.schema.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -17,10 +18,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -34,7 +35,7 @@ public final class ParquetReader implements RecordReader {
   private final FileChannel channel;
   private final long size;
   private final Footer footer;
-  private final long memory;
+  private final PageMemory memory;
   private final List<ColumnDescriptor> leaves = new ArrayList<>();
   private final List<Shape> fields;
   private final List<Scalar> scalars;
@@ -44,7 +45,7 @@ public final class ParquetReader implements RecordReader {
 
   /** Reads a file where it lies. */
   public static ParquetReader open(String name, Path path) throws IOException {
-    return open(name, FileChannel.open(path), null, Runtime.getRuntime().maxMemory() / 2);
+    return open(name, FileChannel.open(path), null, PageMemory.SHARED);
   }
 
   /** Copies a stream to scratch disk first, because the footer is needed before the rows. */
@@ -56,11 +57,11 @@ public final class ParquetReader implements RecordReader {
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE);
-    return open(name, copy, content, Runtime.getRuntime().maxMemory() / 2);
+    return open(name, copy, content, PageMemory.SHARED);
   }
 
   static ParquetReader open(
-      String name, FileChannel channel, @Nullable InputStream content, long memory)
+      String name, FileChannel channel, @Nullable InputStream content, PageMemory memory)
       throws IOException {
     try {
       if (content != null) {
@@ -77,7 +78,7 @@ public final class ParquetReader implements RecordReader {
     }
   }
 
-  private ParquetReader(String file, FileChannel channel, long memory) throws IOException {
+  private ParquetReader(String file, FileChannel channel, PageMemory memory) throws IOException {
     this.file = file;
     this.channel = channel;
     this.size = channel.size();
@@ -116,39 +117,12 @@ public final class ParquetReader implements RecordReader {
 
   @Override
   public @Nullable Block next() {
-    List<RowGroup> groups = footer.rowGroups();
-    if (nextGroup == groups.size()) {
+    if (nextGroup == footer.rowGroups().size()) {
       return null;
     }
-    // Row groups with pages too large for every worker to hold one are read in turn by one worker.
-    int first = nextGroup;
-    int workers = Runtime.getRuntime().availableProcessors();
-    if (memoryFor(groups.get(nextGroup++)) > memory / workers) {
-      groups.subList(nextGroup, groups.size()).forEach(group -> memoryFor(group));
-      nextGroup = groups.size();
-    }
-    Block block = new RowGroups(groups.subList(first, nextGroup), nextRow);
+    Block block = new RowGroupBlock(footer.rowGroups().get(nextGroup++), nextRow);
     nextRow += block.storedRows();
     return block;
-  }
-
-  private long memoryFor(RowGroup group) {
-    long needed;
-    try {
-      needed =
-          IntStream.range(0, leaves.size())
-              .mapToLong(leaf -> pages(group.getColumns().get(leaf)).measure())
-              .sum();
-    } catch (RuntimeException e) {
-      throw asRefusal(e);
-    }
-    if (needed > memory) {
-      throw Footer.tooLarge(
-          file,
-          "one page of each column takes " + (needed >> 20) + " MB, over half of the Java heap",
-          "Write it with smaller pages or row groups, or raise -Xmx.");
-    }
-    return needed;
   }
 
   private Pages pages(ColumnChunk chunk) {
@@ -194,41 +168,60 @@ public final class ParquetReader implements RecordReader {
     channel.close();
   }
 
-  private final class RowGroups implements Block {
-    private final List<RowGroup> groups;
-    private int opened;
+  private final class RowGroupBlock implements Block {
+    private final RowGroup group;
+    private final long endRow;
     private long row;
-    private long rowsLeft;
+    private long reserved;
     private @Nullable Rows rows;
 
-    RowGroups(List<RowGroup> groups, long firstRow) {
-      this.groups = groups;
+    RowGroupBlock(RowGroup group, long firstRow) {
+      this.group = group;
       this.row = firstRow;
+      this.endRow = firstRow + group.getNum_rows();
     }
 
     @Override
     public boolean fill(Records records) throws IOException {
       try {
-        Rows current = rows != null ? rows : open(groups.get(opened++));
-        for (; rowsLeft > 0 && !records.isFull(); rowsLeft--) {
-          current.readInto(records, row++);
+        if (rows == null) {
+          reserveMemory();
+          rows = open();
         }
-        rows = rowsLeft > 0 ? current : null;
-        return rowsLeft > 0 || opened < groups.size();
+        while (row < endRow && !records.isFull()) {
+          rows.readInto(records, row++);
+        }
+        return row < endRow;
       } catch (RuntimeException e) {
         throw asRefusal(e);
       }
     }
 
-    private Rows open(RowGroup group) throws IOException {
-      rowsLeft = group.getNum_rows();
+    private void reserveMemory() throws InterruptedIOException {
+      LongSummaryStatistics columns =
+          group.getColumns().stream()
+              .mapToLong(chunk -> pages(chunk).measure())
+              .summaryStatistics();
+      // While a column turns its page, it also holds the next one, packed and unpacked.
+      long needed = columns.getSum() + 2 * columns.getMax();
+      if (needed > memory.capacity()) {
+        throw Footer.tooLarge(
+            file,
+            "its pages need " + (needed >> 20) + " MB at once, over half of the Java heap",
+            "Write it with smaller pages or row groups, or raise -Xmx.");
+      }
+      memory.reserve(needed);
+      reserved = needed;
+    }
+
+    private Rows open() throws IOException {
       List<Leaf> columns = new ArrayList<>();
       for (ColumnDescriptor leaf : leaves) {
         Pages pages = pages(group.getColumns().get(columns.size()));
         long values = pages.getTotalValueCount();
-        if (leaf.getMaxRepetitionLevel() == 0 ? values != rowsLeft : values < rowsLeft) {
+        if (leaf.getMaxRepetitionLevel() == 0 ? values != storedRows() : values < storedRows()) {
           throw Footer.damaged(
-              file, "a column has " + values + " values for " + rowsLeft + " rows");
+              file, "a column has " + values + " values for " + storedRows() + " rows");
         }
         columns.add(new Leaf(leaf, pages, scalars.get(columns.size())));
       }
@@ -237,12 +230,18 @@ public final class ParquetReader implements RecordReader {
 
     @Override
     public long storedBytes() {
-      return size * storedRows() / footer.rows();
+      return (long) Math.ceil((double) size * storedRows() / footer.rows());
     }
 
     @Override
     public long storedRows() {
-      return groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+      return group.getNum_rows();
+    }
+
+    @Override
+    public void close() {
+      rows = null;
+      memory.release(reserved);
     }
   }
 }

@@ -147,6 +147,21 @@ class UnpackerTest {
     assertThat(refusalOf(packed).fault().cause()).isEqualTo("damaged");
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"GZIP", "ZIP", "TAR"})
+  void zerosMayFollowTheEndButNoData(Packing packing) throws IOException {
+    byte[] padded = Packed.concat(Packed.as(packing, DATA), new byte[10_240]);
+    assertThat(unpack(padded).values()).containsExactly(TEXT);
+    assertThat(refusalOf(Packed.concat(padded, DATA)).fault().cause()).isEqualTo("damaged");
+  }
+
+  @Test
+  void aZipMethodThatIsNotReadIsNamed() throws IOException {
+    byte[] zip = Packed.as(ZIP, DATA);
+    zip[8] = 14;
+    assertThat(refusalOf(zip).fault().cause()).isEqualTo("unsupported-format");
+  }
+
   @Test
   void joinedZipsAreRefusedRatherThanHalfRead() throws IOException {
     byte[] second = Packed.archive(ZIP, Map.of("a", DATA));

@@ -92,6 +92,7 @@ class JsonTest {
       {"a":["\\ude00x"]}             | bad-encoding
       {"a":{"b":"x\\u0000"}}         | nul
       {"a":{"\\u0000":1}}            | nul
+      {"a":["\\uD83D"]}             | bad-encoding
       {"a":[NaN]}                    | bad-json
       {"a":[-Infinity]}              | bad-json
       """)

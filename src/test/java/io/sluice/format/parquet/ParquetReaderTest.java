@@ -139,8 +139,7 @@ class ParquetReaderTest {
   }
 
   @Test
-  void rowGroupsLargerThanABlockAreReadInTurnWhenMemoryIsShortAndRefusedWhenItIsTooShort()
-      throws IOException {
+  void aRowGroupNeedsMemoryOnlyForItsPagesAndGivesItBack() throws IOException {
     Path file =
         Files.write(
             folder.resolve("f"),
@@ -153,14 +152,19 @@ class ParquetReaderTest {
                         .withRowGroupRowCountLimit(35_000),
                 numbered(40_000)));
     assertThat(
-            FileRead.of(Entries.of(ParquetReader.open("f", FileChannel.open(file), null, 80_000)))
+            FileRead.of(
+                    Entries.of(
+                        ParquetReader.open(
+                            "f", FileChannel.open(file), null, new PageMemory(200_000))))
                 .rows()
                 .equals(expected(40_000)))
         .isTrue();
     assertThatThrownBy(
             () ->
                 FileRead.of(
-                    Entries.of(ParquetReader.open("f", FileChannel.open(file), null, 20_000))))
+                    Entries.of(
+                        ParquetReader.open(
+                            "f", FileChannel.open(file), null, new PageMemory(20_000)))))
         .hasMessageContaining("half of the Java heap");
   }
 
