@@ -31,6 +31,7 @@ public final class Sluice {
           "manifests",
           "tune",
           "sql");
+  private static final List<String> SANDBOX_COMMANDS = List.of("demo", "sandbox");
 
   @CommandLine.Option(
       names = {"-h", "--help"},
@@ -48,12 +49,19 @@ public final class Sluice {
 
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Sluice());
-    if (arguments.length > 0 && COMMANDS.contains(arguments[0])) {
-      line.addSubcommand(create(arguments[0]));
+    String named = arguments.length > 0 ? arguments[0] : "";
+    if (COMMANDS.contains(named)) {
+      line.addSubcommand(create(named));
     } else {
       // The sandbox's commands are found, not named: the production image leaves them out.
       ServiceLoader.load(Command.class).forEach(line::addSubcommand);
       COMMANDS.forEach(name -> line.addSubcommand(create(name)));
+    }
+    if (SANDBOX_COMMANDS.contains(named) && !line.getSubcommands().containsKey(named)) {
+      err.printf(
+          "%s is not in this package, which has no lib/sandbox. Use the demo image or the whole tar.gz.%n",
+          named);
+      return Command.SET_UP;
     }
     int exitCode =
         line.setOut(out)

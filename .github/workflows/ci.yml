@@ -1,0 +1,45 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+env:
+  MAVEN_ARGS: --batch-mode --no-transfer-progress
+jobs:
+  verify:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        java: [17, 25]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: ${{ matrix.java }}
+          cache: maven
+      - run: mvn verify
+      - name: Run the demo from the package
+        run: |
+          mkdir "$RUNNER_TEMP/sluice"
+          tar -xzf target/sluice-*.tar.gz -C "$RUNNER_TEMP/sluice" --strip-components=1
+          chmod -R a-w "$RUNNER_TEMP/sluice"
+          cd /
+          "$RUNNER_TEMP/sluice/bin/sluice" demo --once
+
+  containers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: docker compose -f docker/compose.yaml config --quiet
+      - run: mvn -Dquick -Dcontainers -Dtest='*ContainerTest' test
