@@ -8,11 +8,8 @@ import io.sluice.model.Printable;
 import io.sluice.model.RowCounts;
 import io.sluice.model.Verdict;
 import io.sluice.plan.Checked;
-import io.sluice.settings.Form;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Outcomes {
   private Outcomes() {}
 
-  /** The table in which the numbers add up, then all that a person would ask about it. */
+  /** All that a person would ask about, then the table in which the numbers add up. */
   public static void print(List<LoadResult> loads, PrintWriter out) {
     TextTable table =
         new TextTable("feed", "file", "outcome", "read", "loaded", "rejected", "time");
@@ -38,7 +35,6 @@ public final class Outcomes {
             TextTable.seconds(load.summary().time()));
       }
     }
-    table.print(out);
     for (LoadResult load : loads) {
       load.summary()
           .partsRead()
@@ -59,6 +55,8 @@ public final class Outcomes {
             .ifPresent(report -> out.println("Report: " + report));
       }
     }
+    out.println();
+    table.print(out);
   }
 
   static void explain(Outcome outcome, PrintWriter out) {
@@ -107,15 +105,14 @@ public final class Outcomes {
 
   private static Object json(LoadResult load) {
     LoadSummary summary = load.summary();
-    Map<String, Long> millis = new LinkedHashMap<>();
-    summary.times().forEach((phase, time) -> millis.put(Form.spelling(phase), time.toMillis()));
+
     return Json.object(
         "loadId", summary.loadId(),
         "feed", summary.feed(),
         "table", summary.table(),
         "parts", summary.parts(),
         "partsRead", summary.partsRead().isPresent() ? summary.partsRead().getAsLong() : null,
-        "millis", millis,
+        "millis", summary.millis(),
         "notes", summary.notes(),
         "files",
             load.outcomes().stream()

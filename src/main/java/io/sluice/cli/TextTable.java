@@ -29,11 +29,7 @@ public final class TextTable {
       for (int column = 0; column < widths.length; column++) {
         String cell = rows.get(number).get(column);
         widths[column] = Math.max(widths[column], cell.length());
-        text[column] |=
-            number > 0
-                && !cell.isEmpty()
-                && !Character.isDigit(cell.charAt(0))
-                && cell.charAt(0) != '-';
+        text[column] |= number > 0 && !cell.chars().allMatch(c -> "0123456789.-s".indexOf(c) >= 0);
       }
     }
     for (List<String> row : rows) {

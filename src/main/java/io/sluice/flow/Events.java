@@ -114,7 +114,10 @@ public final class Events {
                   load.notes().stream().map(note -> " " + note).collect(joining()));
       send(
           Event.of(
-              Event.Type.LOADED, feed, message, details(load, loaded, Map.of("changes", changes))));
+              Event.Type.LOADED,
+              feed,
+              message,
+              details(load, loaded, Map.of("changes", changes, "millis", load.millis()))));
     }
     List<Outcome> skipped = having(result, Verdict.SKIPPED);
     if (!skipped.isEmpty()) {

@@ -25,7 +25,7 @@ public final class History {
    */
   public void consult(Load load) {
     ledger.ensure();
-    List<LedgerRow> rows = ledger.history(load.batch.deliveries(), load.settings().table());
+    List<LedgerRow> rows = rows(load);
     Map<Delivery, LedgerRow> settled = settled(load.batch.deliveries(), rows);
     if (!settled.isEmpty()) {
       settled.forEach((delivery, row) -> load.batch.decide(Outcome.recalled(delivery, row)));
@@ -39,9 +39,17 @@ public final class History {
 
   /** Under the gate: whether another instance has since settled a delivery, or loaded its twin. */
   boolean overtaken(Load load) {
-    List<LedgerRow> rows = ledger.history(load.batch.deliveries(), load.settings().table());
+    List<LedgerRow> rows = rows(load);
     return !settled(load.batch.deliveries(), rows).isEmpty()
         || (load.settings().skipsResends() && new Resends(load, ledger).anyLoaded(rows));
+  }
+
+  private List<LedgerRow> rows(Load load) {
+    Ledger.Namesakes namesakes = Ledger.Namesakes.NONE;
+    if (load.settings().skipsResends()) {
+      namesakes = load.feed.source().kept() ? Ledger.Namesakes.ALL : Ledger.Namesakes.OF_SAME_SIZE;
+    }
+    return ledger.history(load.batch.deliveries(), load.settings().table(), namesakes);
   }
 
   private static Map<Delivery, LedgerRow> settled(List<Delivery> deliveries, List<LedgerRow> rows) {

@@ -121,7 +121,7 @@ public final class Load {
     hold(folder);
   }
 
-  void enter(Phase next) {
+  synchronized void enter(Phase next) {
     long now = System.nanoTime();
     times.merge(phase, Duration.ofNanos(now - phaseStarted), Duration::plus);
     phase = next;
@@ -139,7 +139,7 @@ public final class Load {
         parts.size());
   }
 
-  LoadResult result(List<Outcome> outcomes) {
+  synchronized LoadResult result(List<Outcome> outcomes) {
     enter(phase);
     LoadSummary summary =
         new LoadSummary(

@@ -1,7 +1,9 @@
 package io.sluice.flow;
 
+import io.sluice.settings.Form;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -23,6 +25,13 @@ public record LoadSummary(
     OptionalLong partsRead,
     Map<Phase, Duration> times,
     List<String> notes) {
+  /** The time of each phase, under the names that users read. */
+  public Map<String, Long> millis() {
+    Map<String, Long> millis = new LinkedHashMap<>();
+    times.forEach((phase, time) -> millis.put(Form.spelling(phase), time.toMillis()));
+    return millis;
+  }
+
   public Duration time() {
     return times.values().stream().reduce(Duration.ZERO, Duration::plus);
   }

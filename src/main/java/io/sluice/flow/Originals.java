@@ -92,6 +92,7 @@ public final class Originals {
 
   /** The files that are not in S3 yet. Each is fetched only when its turn to upload comes. */
   public Iterator<Upload> uploads(Load load) {
+    load.enter(Phase.UPLOAD);
     S3Url folder = folders.open(load);
     List<Supplier<Upload>> uploads = new ArrayList<>();
     for (Outcome outcome : load.batch.outcomes(Verdict.LOADED)) {

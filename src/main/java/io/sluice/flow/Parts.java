@@ -43,7 +43,11 @@ public final class Parts {
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
-        return pass.hasNext();
+        boolean more = pass.hasNext();
+        if (!more) {
+          load.enter(Phase.UPLOAD);
+        }
+        return more;
       }
 
       @Override

@@ -4,8 +4,10 @@ package io.sluice.flow;
 public enum Phase {
   /** Reading the ledger and the table's columns. */
   LOOKUP,
-  /** Checking, compressing and uploading, which overlap. */
+  /** Hashing, checking and compressing. Parts that close meanwhile are uploaded. */
   STAGE,
+  /** Uploading the last parts and the manifest. */
+  UPLOAD,
   /** Waiting for the table's gate, and looking again once it is held. */
   GATE,
   COPY,

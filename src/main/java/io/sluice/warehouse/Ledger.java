@@ -61,6 +61,15 @@ public final class Ledger {
   private final Catalog catalog;
   private final TableName table;
 
+  /**
+   * Which earlier loads of a delivery's name to fetch. A name may have come every minute for years.
+   */
+  public enum Namesakes {
+    NONE,
+    OF_SAME_SIZE,
+    ALL
+  }
+
   public Ledger(Warehouse warehouse, String schema) {
     this.warehouse = warehouse;
     this.catalog = new Catalog(warehouse);
@@ -88,17 +97,16 @@ public final class Ledger {
         .toList();
   }
 
-  /** Every outcome of these deliveries, and every load of their names into the table. */
-  public List<LedgerRow> history(List<Delivery> deliveries, TableName target) {
+  /** Every outcome of these deliveries, and the table's loads of their namesakes. */
+  public List<LedgerRow> history(List<Delivery> deliveries, TableName target, Namesakes namesakes) {
     return chunks(deliveries)
         .flatMap(
             chunk ->
                 select(
-                    "delivery_id IN (%s) OR (%s AND name IN (%s))"
-                        .formatted(
-                            Quoting.literals(chunk.stream().map(Delivery::id).toList()),
-                            loadedInto(target.toString()),
-                            Quoting.literals(chunk.stream().map(Delivery::name).toList())))
+                    "delivery_id IN ("
+                        + Quoting.literals(chunk.stream().map(Delivery::id).toList())
+                        + ")"
+                        + orNamesakes(chunk, target, namesakes))
                     .stream())
         .toList();
   }
@@ -147,6 +155,27 @@ public final class Ledger {
     return warehouse.query(
         "SELECT " + COLUMNS + " FROM " + Quoting.name(table) + " WHERE " + condition,
         (row, number) -> read(row));
+  }
+
+  private static String orNamesakes(
+      List<Delivery> deliveries, TableName target, Namesakes namesakes) {
+    String named =
+        loadedInto(target.toString())
+            + " AND name IN ("
+            + Quoting.literals(deliveries.stream().map(Delivery::name).toList())
+            + ")";
+    return switch (namesakes) {
+      case NONE -> "";
+      case OF_SAME_SIZE ->
+          " OR (%s AND bytes IN (%s))"
+              .formatted(
+                  named,
+                  deliveries.stream()
+                      .map(delivery -> Long.toString(delivery.bytes()))
+                      .distinct()
+                      .collect(joining(", ")));
+      case ALL -> " OR (" + named + ")";
+    };
   }
 
   private static String loadedInto(String target) {
