@@ -14,15 +14,17 @@ public final class Balance {
   /** Bounds the search for trades by work, not by time, so that the result repeats. */
   private static final long MAX_TRADES_WEIGHED = 20_000_000;
 
-  private static final Comparator<StagedObject> BY_URL =
-      Comparator.comparing((StagedObject object) -> object.url().bucket())
-          .thenComparing(object -> object.url().key());
+  private static final Comparator<StagedObject> LARGEST_FIRST =
+      Comparator.comparingLong((StagedObject object) -> -object.bytes())
+          .thenComparing(object -> object.url().key())
+          .thenComparing(object -> object.url().bucket());
 
   private Balance() {}
 
   /**
-   * The same objects give the same batches, in whatever order they come. No batch is empty, so
-   * there are fewer than {@code count} when there are fewer objects.
+   * The same objects give the same batches, in whatever order they come. Each batch has its largest
+   * object first. No batch is empty, so there are fewer than {@code count} when there are fewer
+   * objects.
    */
   public static List<List<StagedObject>> into(int count, List<StagedObject> objects) {
     if (count < 1) {
@@ -32,7 +34,7 @@ public final class Balance {
         IntStream.range(0, Math.min(count, objects.size())).mapToObj(Batch::new).toList();
     dealLargestFirst(objects, batches);
     trade(batches, (long) (CLOSE_ENOUGH * StagedObject.totalBytes(objects) / count));
-    return batches.stream().map(batch -> batch.objects.stream().sorted(BY_URL).toList()).toList();
+    return batches.stream().map(batch -> List.copyOf(batch.objects)).toList();
   }
 
   /** The fewest equal batches that stay within {@code maxBytes}, or hold one larger object each. */
@@ -51,8 +53,7 @@ public final class Balance {
 
   private static void dealLargestFirst(List<StagedObject> objects, List<Batch> batches) {
     List<StagedObject> largestFirst = new ArrayList<>(objects);
-    largestFirst.sort(
-        Comparator.comparingLong(StagedObject::bytes).reversed().thenComparing(BY_URL));
+    largestFirst.sort(LARGEST_FIRST);
     PriorityQueue<Batch> lightestFirst = new PriorityQueue<>(Batch.LIGHTEST_FIRST);
     lightestFirst.addAll(batches);
     for (StagedObject object : largestFirst) {

@@ -36,7 +36,7 @@ public final class Listings {
   private final String source;
   private final S3Url prefix;
   private final List<StagedObject> objects = new ArrayList<>();
-  private final Set<S3Url> seen = new HashSet<>();
+  private final Set<String> seen = new HashSet<>();
 
   private Listings(String source, S3Url prefix) {
     this.source = source;
@@ -171,11 +171,12 @@ public final class Listings {
     }
     StagedObject object;
     try {
-      object = new StagedObject(url, Long.parseLong(size));
+      // A million objects share one copy of the bucket's name.
+      object = new StagedObject(new S3Url(prefix.bucket(), url.key()), Long.parseLong(size));
     } catch (IllegalArgumentException e) {
       throw mistake(line, "the size \"" + size + "\" is not a whole number of bytes");
     }
-    if (!seen.add(url)) {
+    if (!seen.add(url.key())) {
       throw mistake(line, url + " is listed twice, and COPY would load it twice");
     }
     if (holdsData(object) && url.key().startsWith(prefix.key())) {
