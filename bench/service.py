@@ -116,7 +116,7 @@ def service(box: Sandbox, feeds: dict[str, str], heap: str = "") -> Iterator[tup
     events.write_text("")
     alert = f"file:{box.folder}?fileName={events.name}&fileExist=Append&appendChars=\\n"
     feeds = {name: settings + ", batch: { maxWait: 0s }, duplicates: allow" for name, settings in feeds.items()}
-    config = box.configure(feeds, f"web: {{ port: 0 }}\nalerts: {{ bench: {{ to: '{alert}', on: [loaded, dead-lettered, blocked] }} }}")
+    config = box.configure(feeds, f"web: {{ port: 0 }}\nalerts: {{ bench: {{ to: '{alert}', events: [loaded, dead-lettered, blocked] }} }}")
     started = time.perf_counter()
     with open(log, "w") as output, running(["run", "--config", config], stderr=output, env=ENVIRONMENT | {"JAVA_OPTS": heap}) as process:
         while "is ready" not in log.read_text():

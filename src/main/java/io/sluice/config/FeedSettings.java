@@ -147,8 +147,7 @@ public record FeedSettings(
           "snapshot",
           "is missing. Say whether each file or each marked group replaces the rows: snapshot: file, or snapshot: group");
     }
-    if (snapshot.isPresent()
-        && (snapshot.get() == Snapshot.GROUP) != source.ready().groupMarker().isPresent()) {
+    if (snapshot.isPresent() && (snapshot.get() == Snapshot.GROUP) != source.grouped()) {
       feed.refuse(
           "snapshot", "must be group if the feed sets ready.groupMarker, and file if it does not");
     }

@@ -52,7 +52,7 @@ public final class Batches {
     if (!taken.isEmpty()
         && (full
             || settings.replaces()
-            || settings.source().ready().groupMarker().isPresent()
+            || settings.source().grouped()
             || feed.pace().flushing()
             || !now.isBefore(due))) {
       return new Load(feed, new Batch(backlog.oldest(), taken));

@@ -11,17 +11,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * restart costs one more attempt and nothing else.
  */
 final class Doubts {
-  private final Set<String> unfinished = ConcurrentHashMap.newKeySet();
+  private final Map<String, Long> unfinishedAtBytes = new ConcurrentHashMap<>();
   private final Set<String> suspects = ConcurrentHashMap.newKeySet();
   private final Map<String, Outcome> refusals = new ConcurrentHashMap<>();
 
   /** Its writer may still be at work. */
   void looksUnfinished(Delivery delivery) {
-    unfinished.add(key(delivery));
+    unfinishedAtBytes.put(key(delivery), delivery.bytes());
   }
 
+  /** One that has grown since deserves another look. */
   boolean isUnfinished(Delivery delivery) {
-    return unfinished.contains(key(delivery));
+    return unfinishedAtBytes.getOrDefault(key(delivery), -1L) == delivery.bytes();
   }
 
   /** A COPY that it shared with others failed. Only a failure of its own proves it bad. */
@@ -43,7 +44,7 @@ final class Doubts {
   }
 
   void forget(Delivery delivery) {
-    unfinished.remove(key(delivery));
+    unfinishedAtBytes.remove(key(delivery));
     suspects.remove(key(delivery));
     refusals.remove(key(delivery));
   }

@@ -44,7 +44,7 @@ public final class Recheck {
   /** A file that was written to after it was listed may have been read only in part. */
   public void files(Load load) {
     List<Delivery> changed = load.feed.source().changed(load.batch.deliveries());
-    changed.forEach(load.feed.doubts()::looksUnfinished);
+
     if (!changed.isEmpty()) {
       throw SluiceException.outage(
           changed.get(0).name()

@@ -11,7 +11,6 @@ import io.sluice.model.Faults;
 import io.sluice.model.SourceFile;
 import io.sluice.model.Verdict;
 import io.sluice.plan.Fingerprint;
-import io.sluice.source.SourceSettings;
 import io.sluice.warehouse.Ledger;
 import io.sluice.warehouse.LedgerRow;
 import java.time.temporal.ChronoUnit;
@@ -128,7 +127,7 @@ final class Resends {
   private boolean refusesChanged(Delivery delivery) {
     return load.feed.source().kept()
         && delivery.attempt() == 1
-        && load.settings().source().changedFiles() == SourceSettings.ChangedFiles.REFUSE;
+        && load.settings().source().refusesChangedFiles();
   }
 
   private static Fault changed(Delivery delivery, LedgerRow earlier) {

@@ -106,7 +106,7 @@ class WatchedSourcesTest {
 
   @Test
   void aFileMustAgreeWithItsControlFile() throws Exception {
-    Map.of("a.csv", "n\n1\n", "a.ctl", "rows=1", "b.csv", "n\n2\n", "b.ctl", "rows=2")
+    Map.of("a.csv", "n\n1\n", "a.ctl", "rows=1", "b.csv", "n\n2\n3\n", "b.ctl", "rows=1")
         .forEach((file, text) -> send(Kind.DIRECTORY, file, text.getBytes(UTF_8)));
 
     run(Kind.DIRECTORY, "settle: 0s", "control: { file: '{stem}.ctl', rows: 'rows=(\\d+)' }");
@@ -201,7 +201,7 @@ class WatchedSourcesTest {
 
   private List<String> outcomes(int expected) {
     return await()
-        .atMost(Duration.ofSeconds(45))
+        .atMost(Duration.ofSeconds(30))
         .pollInterval(Duration.ofMillis(20))
         .until(
             () ->
