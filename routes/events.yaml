@@ -1,4 +1,5 @@
-# Every event is logged, then queued as JSON for the routes that read seda:alerts.
+# Every event is logged, then queued as JSON: for the alerts of the configuration (alerts.yaml), and
+# for a route of your own that reads seda:alerts.
 
 - route:
     id: event
@@ -6,17 +7,13 @@
     from:
       uri: "direct:event"
       steps:
-        - choice:
-            when:
-              - expression: { simple: { expression: "${body.needsAttention}" } }
-                steps:
-                  - log: { logName: io.sluice.events, loggingLevel: WARN, message: "${body.feed} ${body.type}: ${body.message}" }
-            otherwise:
-              steps:
-                - log: { logName: io.sluice.events, message: "${body.feed} ${body.type}: ${body.message}" }
+        - bean: { beanType: io.sluice.monitor.EventLog, method: log }
         - setHeader: { name: SluiceEvent, expression: { simple: { expression: "${body.type}" } } }
         - setHeader: { name: SluiceFeed, expression: { simple: { expression: "${body.feed}" } } }
         - marshal: { json: { library: Jackson } }
+        - to:
+            uri: "direct:configured-alerts"
+            parameters: { failIfNoConsumers: false, block: false }
         - to:
             uri: "seda:alerts"
             parameters: { discardIfNoConsumers: true, discardWhenFull: true, waitForTaskToComplete: Never }

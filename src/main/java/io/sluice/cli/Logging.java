@@ -32,6 +32,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
       List.of(
           "org.apache.http",
           "org.apache.hc",
+          "org.apache.camel.component.http",
           "org.apache.sshd",
           "org.eclipse.jetty",
           "software.amazon.awssdk");

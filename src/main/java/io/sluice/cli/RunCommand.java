@@ -3,6 +3,8 @@ package io.sluice.cli;
 import io.sluice.config.Config;
 import io.sluice.config.Setup;
 import io.sluice.flow.Service;
+import io.sluice.monitor.Alerts;
+import io.sluice.monitor.Monitor;
 import java.io.IOException;
 import java.util.List;
 import org.slf4j.LoggerFactory;
@@ -31,12 +33,19 @@ final class RunCommand extends LoadingCommand {
       throw usage("The configuration has no feeds. Add one under feeds:, with from and table.");
     }
     if (once) {
-      return loadAndReport(setup, service -> service.runOnce(feeds));
+      return loadAndReport(
+          setup,
+          service -> {
+            Alerts alerts = Alerts.start(service.camel(), setup.alerts());
+            service.runOnce(feeds);
+            alerts.awaitSent();
+          });
     }
     Logging.forService(json);
     try (Stop stop = new Stop();
+        Monitor monitor = Monitor.open(setup);
         Service service = Service.start(setup, Service.Life.LONG)) {
-      service.run(feeds);
+      monitor.run(service, feeds);
       LoggerFactory.getLogger(RunCommand.class)
           .info("Sluice is ready, with the feeds {}", service.feeds().all());
       stop.await();

@@ -3,10 +3,13 @@ package io.sluice.flow;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.model.SluiceException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +27,32 @@ public final class FeedState {
   }
 
   /** The deliveries that were waiting at the last look. */
-  public record Waiting(long deliveries, long bytes, Optional<Instant> since) {}
+  public record Waiting(long deliveries, long bytes, Optional<Instant> since) {
+    public static final Waiting NOTHING = new Waiting(0, 0, Optional.empty());
+  }
 
-  private Waiting waiting = new Waiting(0, 0, Optional.empty());
+  /** The sums of the loads that have finished. */
+  public record Done(
+      long loads, Totals totals, Map<Phase, Duration> times, Optional<Instant> lastLoaded) {
+    public static final Done NONE = new Done(0, Totals.NONE, Map.of(), Optional.empty());
+
+    private Done plus(LoadSummary load) {
+      Map<Phase, Duration> sums = new HashMap<>(times);
+      load.times().forEach((phase, time) -> sums.merge(phase, time, Duration::plus));
+      return new Done(
+          loads + 1,
+          totals.plus(load.totals()),
+          Map.copyOf(sums),
+          load.totals().loaded() > 0 ? Optional.of(load.finished()) : lastLoaded);
+    }
+  }
+
+  private Waiting waiting = Waiting.NOTHING;
   private @Nullable Load running;
   private @Nullable SluiceException trouble;
   private @Nullable String heldBy;
   private int failures;
-  private Totals totals = Totals.NONE;
+  private Done done = Done.NONE;
   private final Deque<LoadSummary> recent = new ArrayDeque<>();
 
   FeedState() {}
@@ -63,12 +84,16 @@ public final class FeedState {
   }
 
   public synchronized Totals totals() {
-    return totals;
+    return done.totals();
   }
 
   /** Newest first. */
   public synchronized List<LoadSummary> recentLoads() {
     return List.copyOf(recent);
+  }
+
+  public synchronized Done done() {
+    return done;
   }
 
   synchronized int failuresInARow() {
@@ -107,7 +132,7 @@ public final class FeedState {
   }
 
   synchronized void finished(LoadSummary load) {
-    totals = totals.plus(load.totals());
+    done = done.plus(load);
     recent.addFirst(load);
     if (recent.size() > RECENT_LOADS) {
       recent.removeLast();

@@ -12,6 +12,7 @@ import io.sluice.flow.LoadResult;
 import io.sluice.flow.Scratch;
 import io.sluice.flow.Service;
 import io.sluice.model.SluiceException;
+import io.sluice.monitor.Monitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +32,10 @@ import picocli.CommandLine;
 public final class DemoCommand extends Command {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private static final String FEEDS =
+  private static final String SETTINGS =
       """
+      service: { workDirectory: work }
+      web: { host: "%s", port: %d }
       defaults:
         ready: { settle: 1s }
         batch: { maxWait: 1s }
@@ -54,6 +57,18 @@ public final class DemoCommand extends Command {
   @CommandLine.Option(names = "--once", description = "Exits after the samples.")
   boolean once;
 
+  @CommandLine.Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where the status page listens; by default 127.0.0.1.")
+  String host = "127.0.0.1";
+
+  @CommandLine.Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The status page's port; by default a free one.")
+  int port;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     err()
@@ -64,18 +79,28 @@ public final class DemoCommand extends Command {
             new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder();
         Sandbox sandbox =
             Sandbox.start(folder.path(), Sandbox.Kind.PROVISIONED, SandboxCommand.DEFAULT_SLICES)) {
-      Path file = SandboxCommand.writeConfig(folder.path(), sandbox.configYaml() + FEEDS);
+      Path file =
+          SandboxCommand.writeConfig(
+              folder.path(), sandbox.configYaml() + SETTINGS.formatted(host, port));
       Path inbox = folder.path().resolve("inbox");
       Files.createDirectories(inbox.resolve("yours"));
       int samples = Samples.writeTo(inbox);
       Config config = Config.read(file);
-      try (Service service = Service.start(config.setup(), Service.Life.LONG)) {
+      try (Monitor monitor = Monitor.open(config.setup());
+          Service service = Service.start(config.setup(), Service.Life.LONG)) {
         BlockingQueue<LoadResult> results = new LinkedBlockingQueue<>();
         service.onLoad(results::add);
-        service.run(config.feeds(List.of()));
+        monitor.run(service, config.feeds(List.of()));
         print(await(samples, results, service));
         if (!once) {
           Logging.forService(json);
+          err()
+              .printf(
+                  "%nStatus page: %s%nHawtio:      %s%nUser:        %s%nPassword:    %s%n",
+                  monitor.address(),
+                  monitor.address().resolve("hawtio/"),
+                  monitor.login().user(),
+                  monitor.login().password());
           err()
               .printf(
                   "%nDrop your own file in %s%nLook at it:  bin/sluice sql --config %s \"SELECT * FROM demo.yours LIMIT 10\"%nor:          psql %s%nCtrl-C stops the demo and removes its data.%n",
