@@ -37,20 +37,6 @@ public final class Balance {
     return batches.stream().map(batch -> List.copyOf(batch.objects)).toList();
   }
 
-  /** The fewest equal batches that stay within {@code maxBytes}, or hold one larger object each. */
-  public static List<List<StagedObject>> within(long maxBytes, List<StagedObject> objects) {
-    long capped = objects.stream().mapToLong(object -> Math.min(object.bytes(), maxBytes)).sum();
-    int count = (int) ((capped - 1) / maxBytes) + 1;
-    while (true) {
-      List<List<StagedObject>> batches = into(Math.max(count, 1), objects);
-      if (batches.stream()
-          .allMatch(batch -> batch.size() == 1 || StagedObject.totalBytes(batch) <= maxBytes)) {
-        return batches;
-      }
-      count += 1 + count / 20;
-    }
-  }
-
   private static void dealLargestFirst(List<StagedObject> objects, List<Batch> batches) {
     List<StagedObject> largestFirst = new ArrayList<>(objects);
     largestFirst.sort(LARGEST_FIRST);

@@ -58,14 +58,6 @@ class BalanceTest {
     assertThat(Balance.into(8, objects())).isEmpty();
   }
 
-  @Test
-  void onlyALoneObjectPassesTheByteLimit() {
-    assertThat(Balance.within(10, objects(95, 6, 6, 6, 4)))
-        .map(StagedObject::totalBytes)
-        .containsExactlyInAnyOrder(95L, 10L, 6L, 6L);
-    assertThat(Balance.within(10, objects(5, 5))).hasSize(1);
-  }
-
   static List<StagedObject> objects(long... sizes) {
     return IntStream.range(0, sizes.length)
         .mapToObj(i -> new StagedObject(new S3Url("bucket", "part-" + i + ".gz"), sizes[i]))
