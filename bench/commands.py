@@ -81,6 +81,11 @@ def check(inputs: Inputs, runs: int) -> None:
     ])
 
 
+def manifests(inputs: Inputs, runs: int) -> None:
+    command = f"{shlex.quote(SLUICE)} manifests s3://bucket/data/ --listing {{in}} --batches 8 --out {{out}} 2>/dev/null"
+    table(runs, [("a million objects of skewed sizes", inputs.listing(1_000_000), command)])
+
+
 def table(runs: int, cases: list[tuple[str, Path, str]]) -> None:
     header("Input", "MiB", "Wall s", "CPU s", "Peak MiB")
     for name, file, command in cases:

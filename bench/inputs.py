@@ -1,5 +1,6 @@
 """The benchmark's files, each made when it is first asked for."""
 
+import random
 import re
 import subprocess
 import sys
@@ -61,6 +62,14 @@ class Inputs:
     def day_first(self) -> Path:
         date = re.compile(rb"(\d{4})-(\d\d)-(\d\d)")
         return edited(self.plain("trips.csv"), "day-first.csv", lambda text: date.sub(rb"\3/\2/\1", text))
+
+    def listing(self, objects: int) -> Path:
+        def write(target: Path) -> None:
+            sizes = random.Random(self.seed)
+            target.write_text("".join(f"s3://bucket/data/{n}.csv.gz,{1 + int(sizes.lognormvariate(15, 2))}\n" for n in range(objects)))
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return derived(self.folder / f"listing-{objects}.csv", write)
 
     def repeated(self, file: Path, times: int) -> Path:
         def repeat(target: Path) -> None:

@@ -2,6 +2,7 @@ package io.sluice.flow;
 
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
+import io.sluice.model.RowCounts;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Verdict;
 import java.time.Instant;
@@ -61,7 +62,11 @@ public final class Failed {
             "If the table is meant to shrink so much, set overwrite.allowShrink: true");
     load.feed
         .doubts()
-        .refuse(Outcome.refused(snapshot.delivery(), load.rowsCopied(), Faults.of(fault)));
+        .refuse(
+            Outcome.refused(
+                snapshot.delivery(),
+                snapshot.rows().orElse(RowCounts.NONE).read(),
+                Faults.of(fault)));
   }
 
   private void backOff(Feed feed, SluiceException failure) {

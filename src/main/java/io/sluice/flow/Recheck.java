@@ -53,10 +53,11 @@ public final class Recheck {
   }
 
   public void alterTable(Load load) {
-    for (Sql alter : load.script.alter()) {
-      warehouse.execute(alter);
-      load.notes.add(alter.toString());
-    }
+    warehouse.execute(load.script.alter());
+    load.script.alter().stream()
+        .map(Sql::toString)
+        .filter(sql -> sql.startsWith("ALTER"))
+        .forEach(load.notes::add);
     load.enter(Phase.COPY);
   }
 }

@@ -25,9 +25,7 @@ public record Script(
   public static Script of(Target target, Copies copies, WriteSettings settings, String loadId) {
     Script script =
         new Script(
-            target.change() instanceof TableChange.Alter alter
-                ? TableSql.alter(target.table().name(), alter)
-                : List.of(),
+            new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
@@ -40,6 +38,20 @@ public record Script(
     RowRules rules = target.rules();
     boolean snapshot = rules.mode() == Mode.OVERWRITE && rules.replaceWhere().isEmpty();
     boolean guarded = snapshot && target.existed() && !settings.allowShrink();
+    if (target.change() instanceof TableChange.Alter change) {
+      if (guarded) {
+        // An ALTER is not rolled back, so a snapshot that would be refused later is refused now.
+        alter.add(Sql.noteCount(target.name()));
+        alter.add(
+            new Sql(
+                "SELECT "
+                    + copies.sources().stream()
+                        .flatMapToLong(source -> source.rows().stream())
+                        .sum(),
+                new Sql.HalfOfNoted()));
+      }
+      alter.addAll(TableSql.alter(target.table().name(), change));
+    }
     if (target.existed() && settings.lock()) {
       open.add(new Sql("LOCK " + target.name()));
     }

@@ -42,8 +42,19 @@ public final class Warehouse implements AutoCloseable {
     return loads;
   }
 
-  /** Runs a statement at once, outside any load's transaction. */
-  public void execute(Sql sql) {
+  /** Runs statements at once, outside any load's transaction, and reconciles their counts. */
+  public void execute(List<Sql> statements) {
+    Tally tally = new Tally();
+    for (Sql sql : statements) {
+      if (sql.expectation() instanceof Sql.Anything) {
+        execute(sql);
+      } else {
+        tally.reconcile(sql, count(sql.text()));
+      }
+    }
+  }
+
+  void execute(Sql sql) {
     new JdbcTemplate(lookups).execute(sql.text());
   }
 

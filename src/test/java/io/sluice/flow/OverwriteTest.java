@@ -26,7 +26,7 @@ class OverwriteTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a\n", "a\n9\n"})
+  @ValueSource(strings = {"a\n", "a\n9\n", "a,b\n9,9\n"})
   void aSnapshotThatShrinksTheTableByMoreThanHalfIsRefused(String small) {
     TestFeed feed = overwrite("");
     feed.load("1.csv", "a\n1\n2\n3\n");
