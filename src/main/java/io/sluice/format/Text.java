@@ -3,6 +3,7 @@ package io.sluice.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.sluice.schema.Misfit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -37,9 +37,6 @@ public record Text(InputStream utf8, Charset charset, boolean hasByteOrderMark) 
           ByteOrderMark.UTF_32BE,
           ByteOrderMark.UTF_16LE,
           ByteOrderMark.UTF_16BE);
-
-  private static final ThreadLocal<CharBuffer> DECODED =
-      ThreadLocal.withInitial(() -> CharBuffer.allocate(8192));
 
   /** Reads text in the encoding that its byte order mark names, or else in {@code encoding}. */
   public static Text of(InputStream bytes, Charset encoding) throws IOException {
@@ -82,13 +79,13 @@ public record Text(InputStream utf8, Charset charset, boolean hasByteOrderMark) 
       int at = new String(bytes, from, to - from, ISO_8859_1).indexOf(mark);
       return at < 0 ? -1 : from + at;
     }
+    // Five times as fast as the decoder on accented text, but it does not say where.
+    if (Utf8.isWellFormed(bytes, from, to - from)) {
+      return -1;
+    }
     ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    CoderResult result;
-    do {
-      result = decoder.decode(input, DECODED.get().clear(), true);
-    } while (result.isOverflow());
-    return result.isError() ? input.position() : -1;
+    UTF_8.newDecoder().decode(input, CharBuffer.allocate(to - from), true);
+    return input.position();
   }
 
   /** Text as its file had it, given the start of a buffer that came from {@link #utf8}. */

@@ -20,6 +20,11 @@ public final class PartWriter {
   private static final long LARGEST_TARGET = 128L << 20;
   private static final long SMALLEST_TARGET = 4L << 20;
 
+  /** More than a compressor holds back and one block adds. */
+  private static final long NEAR_SHARE = 384 * 1024;
+
+  private static final long STEP = 64 * 1024;
+
   private final Codec codec;
   private final Path scratch;
   private final PartPlan plan;
@@ -86,8 +91,9 @@ public final class PartWriter {
         free = new OpenPart(plan.open(), scratch, codec);
         open.add(free);
       }
-      // A part that has its share is left alone while a smaller one is busy.
-      if (free != null && (free.bytes < plan.share() || free.bytes <= smallest)) {
+      // Near their share the parts keep step, or one whose worker is held up would end short.
+      if (free != null
+          && (free.bytes + NEAR_SHARE < plan.share() || free.bytes - STEP <= smallest)) {
         free.busy = true;
         return free;
       }

@@ -21,6 +21,7 @@ import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a run of records against their slots, one column at a time, and leaves them plain. */
@@ -50,6 +51,7 @@ final class RecordsCheck {
   private final Binding binding;
   private final Records records;
   private final Cells cells;
+  private final IntToLongFunction lines;
   private final Map<String, Long> changes;
   private final Findings findings = new Findings();
   private final IdentityHashMap<ValueSettings, Conversion> conversions = new IdentityHashMap<>();
@@ -67,6 +69,7 @@ final class RecordsCheck {
     this.records = records;
     this.cells = records.cells();
     this.changes = changes;
+    this.lines = records::line;
   }
 
   void run() {
@@ -88,8 +91,10 @@ final class RecordsCheck {
         finish(field, type);
       }
     }
-    // Rows that are already rejected have no say in a column's type or length.
-    blankRejected();
+    if (records.wantsOriginals()) {
+      // Rows that are set aside have no say in a column's type or length.
+      blankRejected();
+    }
     for (Binding.Field field : observed) {
       observe(field);
       finish(field, field.slot().type());
@@ -120,6 +125,7 @@ final class RecordsCheck {
     return isName ? ANY_TEXT : null;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Evidence that has not grown is the same object.
   private void observe(Binding.Field field) {
     Conversion conversion = clean(field);
     Evidence known = entry.supply.evidence(field.slot().name());
@@ -130,10 +136,11 @@ final class RecordsCheck {
       return;
     }
     Evidence start = declared == null ? known : known.join(Evidence.of(declared));
-    entry.supply.learn(
-        field.slot().name(),
-        Inference.observe(
-            conversion, cells, field.column(), start, field.datesFirst(), records::line));
+    Evidence found =
+        Inference.observe(conversion, cells, field.column(), start, field.datesFirst(), lines);
+    if (found != known) {
+      entry.supply.learn(field.slot().name(), found);
+    }
   }
 
   private Conversion clean(Binding.Field field) {

@@ -16,7 +16,7 @@ import java.util.Map;
 final class RowWriter {
   private static final long COMMAS = ',' * Words.ONES;
   private static final long QUOTES = '"' * Words.ONES;
-  private static final long ABOVE_CR = (0x80 - '\r' - 1) * Words.ONES;
+
   private static final byte[] KEPT = ",f".getBytes(US_ASCII);
   private static final byte[] DELETED = ",t".getBytes(US_ASCII);
   private static final Misfit TOO_LONG =
@@ -154,7 +154,7 @@ final class RowWriter {
       Words.put(out, length + done, word);
       long low = word & Words.LOW_BITS;
       long ordinary =
-          ((low ^ COMMAS) + Words.LOW_BITS) & ((low ^ QUOTES) + Words.LOW_BITS) & (low + ABOVE_CR);
+          Words.differs(low, COMMAS) & Words.differs(low, QUOTES) & Words.aboveCarriageReturn(low);
       special =
           Words.first(~(ordinary | word) & Words.TOP_BITS, Math.min(Long.BYTES, count - done));
     }

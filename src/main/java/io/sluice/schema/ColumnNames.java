@@ -70,7 +70,7 @@ public final class ColumnNames {
       }
       String free = name;
       for (int repeat = 2;
-          !taken.add(free) || (!free.equals(name) && spellings.containsKey(free));
+          (!free.equals(name) && spellings.containsKey(free)) || !taken.add(free);
           repeat++) {
         free = withSuffix(name, Integer.toString(repeat));
       }

@@ -122,12 +122,15 @@ final class Moment {
     }
     out.twoDigits(hour).add(':').twoDigits(minute).add(':').twoDigits(second);
     if (micros != 0) {
-      out.add('.').twoDigits(micros / 10_000).twoDigits(micros / 100 % 100).twoDigits(micros % 100);
+      out.add('.');
+      for (int rest = micros; rest != 0; rest = rest % 100_000 * 10) {
+        out.add('0' + rest / 100_000);
+      }
     }
     if (kind == ColumnType.Kind.TIMESTAMPTZ || kind == ColumnType.Kind.TIMETZ) {
       int minutes = Math.abs(offsetSeconds) / 60;
       out.add(offsetSeconds < 0 ? '-' : '+').twoDigits(minutes / 60);
-      if (minutes != 0) {
+      if (minutes % 60 != 0) {
         out.add(':').twoDigits(minutes % 60);
       }
     }

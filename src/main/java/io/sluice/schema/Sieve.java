@@ -44,7 +44,7 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   /** The first row from {@code row} on whose value does not pass, or the number of rows. */
   int skim(Cells cells, int column, int row) {
     return switch (shape) {
-      case NUMBER -> skimNumbers(cells, column, row);
+      case NUMBER -> PlainNumbers.skim(cells, column, row, this);
       case TEXT -> skimText(cells, column, row);
       default -> skimOthers(cells, column, row);
     };
@@ -62,64 +62,6 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
       }
     }
     return rows;
-  }
-
-  private int skimNumbers(Cells cells, int column, int from) {
-    long[] grid = cells.grid();
-    byte[] bytes = cells.bytes();
-    int width = cells.width();
-    int rows = cells.rows();
-    for (int row = from; row < rows; row++) {
-      long cell = grid[row * width + column];
-      int length = Cells.length(cell);
-      if (length == 0
-          ? !Cells.isOneOf(cell, NULL_WHEN_EMPTY)
-          : !(Cells.isOneOf(cell, kinds) && isNumber(bytes, Cells.start(cell), length))) {
-        return row;
-      }
-    }
-    return rows;
-  }
-
-  private boolean isNumber(byte[] bytes, int start, int length) {
-    long word = Words.get(bytes, start);
-    if (length > Long.BYTES || (byte) word == '-') {
-      return isLongNumber(bytes, start, start + length);
-    }
-    long digits = Words.first(word ^ ZEROS, length);
-    long others = Words.aboveNine(digits);
-    int whole = Math.min(Long.numberOfTrailingZeros(others) >>> 3, length);
-    // Lengths vary at random, so each test is arithmetic whose sign or bits tell of a misfit.
-    long notOnePoint =
-        (others & (others - 1)) | ((digits ^ (('.' ^ '0') * Words.ONES)) & ((others >>> 7) * 0xFF));
-    int outOfRange = (whole - 1) | (size - whole) | (scale + 1 + whole - length);
-    int endsInPoint = ((length - whole) ^ 1) - 1;
-    int leadingZero = (((int) digits & 0xFF) - 1) & (1 - whole);
-    return (notOnePoint | ((outOfRange | endsInPoint | leadingZero) >>> 31)) == 0;
-  }
-
-  private boolean isLongNumber(byte[] bytes, int start, int end) {
-    int first = bytes[start] == '-' ? start + 1 : start;
-    int point = pastDigits(bytes, first, end);
-    int whole = point - first;
-    if (whole == 0 || whole > size || (whole > 1 && bytes[first] == '0')) {
-      return false;
-    }
-    return point == end
-        || (bytes[point] == '.'
-            && end > point + 1
-            && end - point - 1 <= scale
-            && pastDigits(bytes, point + 1, end) == end);
-  }
-
-  private static int pastDigits(byte[] bytes, int from, int end) {
-    for (int at = from; at < end; at += Long.BYTES) {
-      long others = Words.aboveNine(Words.get(bytes, at) ^ ZEROS);
-      if (others != 0) {
-        return Math.min(end, at + (Long.numberOfTrailingZeros(others) >>> 3));
-      }
-    }
-    return end;
   }
 
   private int skimOthers(Cells cells, int column, int from) {
@@ -200,7 +142,7 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
         || (length >= 10
             && length <= 15
             && bytes[start + 8] == '.'
-            && pastDigits(bytes, start + 9, start + length) == start + length);
+            && PlainNumbers.pastDigits(bytes, start + 9, start + length) == start + length);
   }
 
   private static int pair(long digits, int at) {

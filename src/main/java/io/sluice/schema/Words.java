@@ -36,6 +36,23 @@ public final class Words {
     return (((word & LOW_BITS) + 0x76 * ONES) | word) & TOP_BITS;
   }
 
+  /** A test's eight answers as the bits of one byte. */
+  public static long gathered(long topBits) {
+    return (topBits * 0x0002040810204081L) >>> 56;
+  }
+
+  /**
+   * The top bit is clear in each ASCII byte that equals the needle's; {@code low} has no top bits.
+   */
+  public static long differs(long low, long needle) {
+    return (low ^ needle) + LOW_BITS;
+  }
+
+  /** The top bit is clear in each byte up to CR; {@code low} has no top bits. */
+  public static long aboveCarriageReturn(long low) {
+    return low + (0x80 - '\r' - 1) * ONES;
+  }
+
   /** Keeps the first 1 to 8 bytes. */
   public static long first(long word, int count) {
     return word & (-1L >>> (Long.SIZE - count * Byte.SIZE));

@@ -6,9 +6,6 @@ import io.sluice.schema.Words;
 final class Marks {
   static final int WINDOW = Long.SIZE;
 
-  private static final long ABOVE_CR = (0x80 - '\r' - 1) * Words.ONES;
-  private static final long GATHER_TOP_BITS = 0x0002040810204081L;
-
   private final long first;
   private final long second;
   private final long third;
@@ -26,11 +23,11 @@ final class Marks {
       long word = Words.get(bytes, at + offset);
       long low = word & Words.LOW_BITS;
       long ordinary =
-          ((low ^ first) + Words.LOW_BITS)
-              & ((low ^ second) + Words.LOW_BITS)
-              & ((low ^ third) + Words.LOW_BITS)
-              & (low + ABOVE_CR);
-      marks |= (((~(ordinary | word) & Words.TOP_BITS) * GATHER_TOP_BITS) >>> 56) << offset;
+          Words.differs(low, first)
+              & Words.differs(low, second)
+              & Words.differs(low, third)
+              & Words.aboveCarriageReturn(low);
+      marks |= Words.gathered(~(ordinary | word) & Words.TOP_BITS) << offset;
     }
     return marks;
   }
