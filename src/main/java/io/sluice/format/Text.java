@@ -3,8 +3,8 @@ package io.sluice.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import io.sluice.schema.Misfit;
+import io.sluice.schema.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -37,6 +38,9 @@ public record Text(InputStream utf8, Charset charset, boolean hasByteOrderMark) 
           ByteOrderMark.UTF_32BE,
           ByteOrderMark.UTF_16LE,
           ByteOrderMark.UTF_16BE);
+
+  private static final ThreadLocal<CharBuffer> DECODED =
+      ThreadLocal.withInitial(() -> CharBuffer.allocate(8192));
 
   /** Reads text in the encoding that its byte order mark names, or else in {@code encoding}. */
   public static Text of(InputStream bytes, Charset encoding) throws IOException {
@@ -79,13 +83,39 @@ public record Text(InputStream utf8, Charset charset, boolean hasByteOrderMark) 
       int at = new String(bytes, from, to - from, ISO_8859_1).indexOf(mark);
       return at < 0 ? -1 : from + at;
     }
-    // Five times as fast as the decoder on accented text, but it does not say where.
-    if (Utf8.isWellFormed(bytes, from, to - from)) {
-      return -1;
-    }
+    byte[] dense = Buffers.take(to - from);
+    boolean valid = firstMalformed(dense, 0, withoutAsciiRuns(bytes, from, to, dense)) < 0;
+    Buffers.give(dense);
+    return valid ? -1 : firstMalformed(bytes, from, to);
+  }
+
+  private static int firstMalformed(byte[] bytes, int from, int to) {
     ByteBuffer input = ByteBuffer.wrap(bytes, from, to - from);
-    UTF_8.newDecoder().decode(input, CharBuffer.allocate(to - from), true);
-    return input.position();
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    CoderResult result;
+    do {
+      result = decoder.decode(input, DECODED.get().clear(), true);
+    } while (result.isOverflow());
+    return result.isError() ? input.position() : -1;
+  }
+
+  /**
+   * Copies text without the runs of ASCII that follow ASCII, which cannot affect its validity.
+   * After its first accent the decoder goes byte by byte, so this halves its work.
+   */
+  private static int withoutAsciiRuns(byte[] bytes, int from, int to, byte[] dense) {
+    int length = 0;
+    int at = from;
+    long previous = 0;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = Words.get(bytes, at);
+      Words.put(dense, length, word);
+      long matters = (word & Words.TOP_BITS) | (previous >>> 63);
+      length += (int) ((matters | -matters) >>> 63) * Long.BYTES;
+      previous = word;
+    }
+    System.arraycopy(bytes, at, dense, length, to - at);
+    return length + to - at;
   }
 
   /** Text as its file had it, given the start of a buffer that came from {@link #utf8}. */

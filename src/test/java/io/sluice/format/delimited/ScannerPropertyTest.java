@@ -12,10 +12,15 @@ import io.sluice.format.Refusal;
 import io.sluice.format.Text;
 import io.sluice.schema.Cells;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -49,6 +54,24 @@ class ScannerPropertyTest {
     for (int size = 1; size <= body.length(); size++) {
       assertThat(read(csv, size, escape)).as("blocks of %d", size).isEqualTo(whole);
     }
+  }
+
+  @Property(seed = "9", tries = 2000)
+  void invalidUtf8IsFoundWhereTheJdkFindsIt(@ForAll Random random) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    for (int piece = 0; piece < 6; piece++) {
+      byte[] letter = List.of("é", "東", "😀").get(random.nextInt(3)).getBytes(UTF_8);
+      int split = random.nextInt(8) == 0 ? 1 : 0;
+      file.write(letter, 0, split);
+      file.write("x".repeat(4 * random.nextInt(5)).getBytes(UTF_8));
+      file.write(letter, split, letter.length - split);
+    }
+    byte[] bytes = file.toByteArray();
+    ByteBuffer input = ByteBuffer.wrap(bytes);
+    boolean invalid =
+        UTF_8.newDecoder().decode(input, CharBuffer.allocate(bytes.length), true).isError();
+    assertThat(Text.of(InputStream.nullInputStream(), UTF_8).firstInvalid(bytes, 0, bytes.length))
+        .isEqualTo(invalid ? input.position() : -1);
   }
 
   @Example
