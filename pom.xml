@@ -360,6 +360,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
@@ -590,6 +596,77 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn test -Predshift: the warehouse tests, on the cluster that SLUICE_TEST_* name. See docs/testing.md. -->
+    <profile>
+      <id>redshift</id>
+      <properties>
+        <!-- The method left out expects the sandbox's four slices. ClusterTest has its like. -->
+        <test>io/sluice/redshift/*Test,io/sluice/flow/AppendTest,UpsertTest,OverwriteTest,TablesTest,DeadLetterTest,ModelTest,!AppendTest#partsFollowTheSlices*</test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sluice.cluster>true</sluice.cluster>
+              </systemPropertyVariables>
+              <!-- The scratch schemas are dropped as the JVM ends. -->
+              <forkedProcessExitTimeoutInSeconds>600</forkedProcessExitTimeoutInSeconds>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn test-compile exec:exec -Pfuzz -Dfuzz=Csv (or Numbers, Moments). See docs/testing.md. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz>Csv</fuzz>
+        <fuzz.seconds>120</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+              <arguments>
+                <argument>-Xmx1g</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>-XX:-OmitStackTraceInFastThrow</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                <argument>--target_class=io.sluice.fuzz.${fuzz}</argument>
+                <argument>--instrumentation_includes=io.sluice.schema.**:io.sluice.format.**</argument>
+                <argument>--custom_hook_includes=io.sluice.schema.**:io.sluice.format.**</argument>
+                <argument>-max_total_time=${fuzz.seconds}</argument>
+                <argument>-max_len=512</argument>
+                <argument>-timeout=20</argument>
+                <argument>-create_missing_dirs=1</argument>
+                <argument>${fuzz}</argument>
+                <argument>${project.basedir}/src/test/resources/io/sluice/fuzz/${fuzz}</argument>
+              </arguments>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -26,7 +26,7 @@ ENTRYPOINT ["/opt/sluice/bin/sluice"]
 
 FROM base AS demo
 COPY --from=build /sandbox /opt/sluice/lib/sandbox
-CMD ["demo"]
+CMD ["demo", "--host", "0.0.0.0", "--port", "8080"]
 
 FROM base AS production
 CMD ["run"]

@@ -42,4 +42,6 @@ jobs:
           java-version: 17
           cache: maven
       - run: docker compose -f docker/compose.yaml config --quiet
+      - run: docker build -f docker/Dockerfile -t sluice .
+      - run: docker build -f docker/Dockerfile -t sluice-demo --target demo .
       - run: mvn -Dquick -Dcontainers -Dtest='*ContainerTest' test

@@ -1,8 +1,10 @@
 package io.sluice.flow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.model.S3Url;
 import io.sluice.sandbox.FaultInjector;
 import io.sluice.sandbox.Sandboxes;
 import io.sluice.schema.Table;
@@ -64,7 +66,7 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   }
 
   public List<String> sql(String sql) {
-    return Rig.query(rig.sandbox, sql.replace("$T", table));
+    return rig.query(sql.replace("$T", table));
   }
 
   public Table describe() {
@@ -76,16 +78,18 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   /** Name, outcome and rows read, loaded and rejected, in the order of the loads. */
   public List<String> ledger() {
     return sql(
-        "SELECT name, outcome, rows_read, rows_loaded, rows_rejected FROM sluice.ledger WHERE feed = '"
+        "SELECT name, outcome, rows_read, rows_loaded, rows_rejected FROM "
+            + rig.setup().warehouse().ledgerSchema()
+            + ".ledger WHERE feed = '"
             + feed.name()
             + "' ORDER BY finished_at, batch_position");
   }
 
   public List<String> stagedKeys() {
+    S3Url staging = rig.setup().staging().url();
     return rig
-        .sandbox
-        .s3Client()
-        .listObjectsV2Paginator(list -> list.bucket(rig.sandbox.bucket()))
+        .s3()
+        .listObjectsV2Paginator(list -> list.bucket(staging.bucket()).prefix(staging.key()))
         .contents()
         .stream()
         .map(S3Object::key)
@@ -118,7 +122,7 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   }
 
   public FaultInjector faults() {
-    return Sandboxes.faults(rig.sandbox);
+    return Sandboxes.faults(requireNonNull(rig.sandbox, "only a sandbox takes faults"));
   }
 
   private boolean isOwn(LoadResult result) {

@@ -1,0 +1,61 @@
+package io.sluice.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.schema.Cells;
+import io.sluice.schema.ColumnType;
+import io.sluice.schema.Conversion;
+import io.sluice.schema.Findings;
+import io.sluice.schema.ValueKind;
+import io.sluice.schema.ValueSettings;
+import io.sluice.settings.Section;
+import io.sluice.settings.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+
+/** Sends each line of a fuzzer's input through one column, as a load does. */
+final class Fitting {
+  static final String REFUSED = "<refused>";
+  static final String NULL = "<null>";
+
+  private Fitting() {}
+
+  /** Checks each value, without the blanks around it, against what the column made of it. */
+  static void check(
+      byte[] input, String type, ValueSettings settings, BiPredicate<String, String> isRight) {
+    List<String> values = new String(input, UTF_8).lines().toList();
+    Cells cells = new Cells();
+    cells.clear(1);
+    for (String value : values) {
+      cells.reserve(1);
+      cells.addRow();
+      cells.set(cells.rows() - 1, 0, cells.store(ValueKind.UNTYPED, value));
+    }
+    Findings findings = new Findings();
+    new Conversion(settings, findings).fit(cells, 0, ColumnType.parse(type));
+    List<Integer> refused =
+        findings.drain("", new HashMap<>()).stream().map(Findings.Refused::row).toList();
+
+    for (int row = 0; row < values.size(); row++) {
+      long cell = cells.get(row, 0);
+      String value = values.get(row).replaceAll("^[ \t]+|[ \t]+\\z", "");
+      String result =
+          refused.contains(row) ? REFUSED : Cells.isNull(cell) ? NULL : cells.text(cell);
+      boolean meansNull = value.matches("(?i)|NA|#?N/A|NULL|\\\\N");
+      if (meansNull != result.equals(NULL) || (!meansNull && !isRight.test(value, result))) {
+        throw new AssertionError(
+            "\"%s\" into %s gives %s, with %s".formatted(value, type, result, settings));
+      }
+    }
+  }
+
+  static ValueSettings settings(Map<String, String> values) {
+    Map<String, Value> entries = new HashMap<>();
+    values.forEach((key, text) -> entries.put(key, new Value.Scalar("fuzz", text)));
+    return Section.read(
+        new Value.Mapping("fuzz", entries),
+        section -> ValueSettings.read(section, ValueSettings.DEFAULTS));
+  }
+}
