@@ -87,11 +87,23 @@ public final class Cells {
 
   /** Copies bytes to the end of the buffer, and returns where they start. */
   public int store(byte[] source, int from, int length) {
+    int start = claim(length);
+    System.arraycopy(source, from, bytes, start, length);
+    return start;
+  }
+
+  /** Stores eight bytes, and returns where they start. */
+  int store(long word) {
+    int start = claim(Long.BYTES);
+    Words.put(bytes, start, word);
+    return start;
+  }
+
+  private int claim(int length) {
     int start = used;
     if (start + length + Words.SLACK > bytes.length) {
       bytes = Arrays.copyOf(bytes, (start + length) / 2 * 3 + 2 * Words.SLACK);
     }
-    System.arraycopy(source, from, bytes, start, length);
     used += length;
     return start;
   }

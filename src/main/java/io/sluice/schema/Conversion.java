@@ -84,9 +84,9 @@ public final class Conversion {
     };
   }
 
-  /** With a decimal comma, 1.234 is not what it seems, so only whole numbers pass. */
   Sieve numberSieve(int whole, int scale, int kinds) {
-    return new Sieve(Shape.NUMBER, whole, settings.decimalComma() ? 0 : scale, kinds);
+    return new Sieve(
+        settings.decimalComma() ? Shape.COMMA_NUMBER : Shape.NUMBER, whole, scale, kinds);
   }
 
   Sieve momentSieve(Shape shape, int kinds) {

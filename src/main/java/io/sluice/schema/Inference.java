@@ -67,7 +67,7 @@ public final class Inference {
   private void run(IntToLongFunction lines) {
     int row = 0;
     Sieve sieve = sieve();
-    while (!takesAnything() && (row = sieve.skim(cells, column, row)) < cells.rows()) {
+    while (!takesAnything() && (row = skim(sieve, row)) < cells.rows()) {
       int before = evidence.seen() + evidence.kinds() + evidence.whole() + evidence.scale();
       long cell = cells.get(row, column);
       long plain = read(cell);
@@ -75,7 +75,8 @@ public final class Inference {
         restore();
         noteDoubt(cell, lines.applyAsLong(row));
       } else if (plain != cell) {
-        rewrite(row, plain);
+        keepOriginals();
+        cells.replace(row, column, plain);
       }
       // Each of these only grows.
       sieve =
@@ -214,14 +215,20 @@ public final class Inference {
     return cell;
   }
 
-  private void rewrite(int row, long plain) {
+  private int skim(Sieve sieve, int row) {
+    if (sieve.shape() == Shape.COMMA_NUMBER && sieve.scale() > 0) {
+      keepOriginals();
+    }
+    return sieve.skim(cells, column, row);
+  }
+
+  private void keepOriginals() {
     if (originals == null) {
       originals = new long[cells.rows()];
       for (int each = 0; each < originals.length; each++) {
         originals[each] = cells.get(each, column);
       }
     }
-    cells.replace(row, column, plain);
   }
 
   private void restore() {

@@ -4,6 +4,7 @@ package io.sluice.schema;
 final class PlainNumbers {
   private static final long ZEROS = '0' * Words.ONES;
   private static final long POINTS = ('.' ^ '0') * Words.ONES;
+  private static final int SWAP = ',' ^ '.';
   private static final int LONGEST_SHORT = Long.BYTES;
 
   /**
@@ -41,9 +42,7 @@ final class PlainNumbers {
     int width = cells.width();
     int rows = cells.rows();
     int kinds = limits.kinds();
-    long fitting =
-        FITTING[Math.max(0, Math.min(limits.size(), LONGEST_SHORT))][
-            Math.min(limits.scale(), LONGEST_SHORT)];
+    long fitting = fitting(limits);
     int at = from * width + column;
     for (int row = from; row < rows; row++, at += width) {
       long cell = grid[at];
@@ -60,6 +59,37 @@ final class PlainNumbers {
       }
     }
     return rows;
+  }
+
+  /** The same for numbers with a decimal comma, each of which is given a point in its place. */
+  static int skimCommas(Cells cells, int column, int from, Sieve limits) {
+    long fitting = fitting(limits);
+    for (int row = from; row < cells.rows(); row++) {
+      long cell = cells.get(row, column);
+      int length = Cells.length(cell);
+      if (Cells.isNull(cell)) {
+        continue;
+      }
+      if (length == 0 || length > LONGEST_SHORT || !Cells.isOneOf(cell, limits.kinds())) {
+        return row;
+      }
+      long word = Words.first(Words.get(cells.bytes(), Cells.start(cell)), length);
+      // Points become commas too, so that 1.234 does not pass for what it seems.
+      long marks = Words.zeros((word | (SWAP * Words.ONES)) ^ ('.' * Words.ONES));
+      long swapped = word ^ ((marks >>> 7) * SWAP);
+      if (!isShort(swapped, length, fitting)) {
+        return row;
+      }
+      if (marks != 0) {
+        cells.replace(row, column, Cells.cell(Cells.kind(cell), cells.store(swapped), length));
+      }
+    }
+    return cells.rows();
+  }
+
+  private static long fitting(Sieve limits) {
+    return FITTING[Math.max(0, Math.min(limits.size(), LONGEST_SHORT))][
+        Math.min(limits.scale(), LONGEST_SHORT)];
   }
 
   /** Lengths vary at random, so this has no branch that depends on one. */

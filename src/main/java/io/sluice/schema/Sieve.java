@@ -17,6 +17,8 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   enum Shape {
     NOTHING,
     NUMBER,
+    /** Not plain, but so common that short ones get their point as they pass. */
+    COMMA_NUMBER,
     TRUE_OR_FALSE,
     BOOLEAN,
     DATE,
@@ -45,6 +47,7 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   int skim(Cells cells, int column, int row) {
     return switch (shape) {
       case NUMBER -> PlainNumbers.skim(cells, column, row, this);
+      case COMMA_NUMBER -> PlainNumbers.skimCommas(cells, column, row, this);
       case TEXT -> skimText(cells, column, row);
       default -> skimOthers(cells, column, row);
     };

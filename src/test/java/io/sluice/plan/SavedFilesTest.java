@@ -143,6 +143,7 @@ class SavedFilesTest {
       1,x,2024-01-31/2,y,2024-02-01 | no-header          | 1 | false
       a,b;c/1,2;3                  | ambiguous-delimiter | 1 | false
       a,b/kg,cm/1,2/3,4            | two-row-header      | 2 | false
+      a,b/,$/1,2/3,4               | two-row-header      | 2 | false
       a,b/x,1/y,2/Total,3          | totals-row          | 4 | false
       """)
   void doubtfulFileIsRefusedByItsCause(String lines, String cause, long line, boolean unfinished) {

@@ -179,6 +179,15 @@ class ValuesTest {
   }
 
   @Test
+  void decimalCommasBecomePointsOnlyInAColumnOfNumbers() {
+    assertThat(
+            load(new Trial(scratch), "values.decimalComma=true", "1,5", "2,5", "3", "-4,5").rows())
+        .containsExactly("1|1.5", "1|2.5", "1|3", "1|-4.5");
+    assertThat(load(new Trial(scratch), "values.decimalComma=true", "1,5", "2,5", "3.5").rows())
+        .containsExactly("1|1,5", "1|2,5", "1|3.5");
+  }
+
+  @Test
   void spreadsheetDamageIsRefusedInANewTableToo() {
     var result =
         new Trial(scratch).files("n,v\n1,1234567890123456\n2,1.23457E+15\n", "n,v\n1,2\n").run();

@@ -257,19 +257,21 @@ final class HeadingFinder {
     if (data.size() < 3 || first.hasData() || first.width() != header.width()) {
       return;
     }
+    int dataColumns = 0;
     int wordsAboveData = 0;
     for (int column = 0; column < first.width(); column++) {
       boolean dataBelow = true;
       for (Row row : data.subList(1, Math.min(data.size(), 6))) {
         dataBelow &= row.hasData(column);
       }
+      dataColumns += dataBelow ? 1 : 0;
       if (dataBelow
           && first.look(column) == Look.WORDS
           && !NullWords.includes(first.cells().get(column))) {
         wordsAboveData++;
       }
     }
-    if (wordsAboveData >= 2) {
+    if (wordsAboveData > 0 && dataColumns >= 2) {
       throw Refusal.of(
           file,
           line + 1L,

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The first records of a file, as one dialect reads them. Blank ones are left out. */
 record Sample(Dialect dialect, List<Row> rows) {
-  private static final int MAX_ROWS = 40;
+  private static final int MAX_ROWS = 25;
 
   /** What a cell looks like, roughly: enough to tell names from data. */
   enum Look {
