@@ -23,7 +23,7 @@ final class Claimer {
   static final String CLAIMED = "claimed";
   private static final String CLAIMING = "claiming";
   private static final String INCOMING = "incoming";
-  private static final Duration ABANDONED = Duration.ofDays(1);
+  static final Duration ABANDONED = Duration.ofDays(1);
 
   private final RenamingStorage storage;
   private final Home home;

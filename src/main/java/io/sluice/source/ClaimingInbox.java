@@ -70,8 +70,8 @@ final class ClaimingInbox implements Inbox {
 
   @Override
   public void admit(Readiness.Verdict verdict, BooleanSupplier stopping) {
-    // Claimed or not, none of them is to be remembered: an equal file may take its place.
-    verdict.finished().forEach(arrival -> readiness.forget(arrival.name()));
+    // Had they to settle anew after a failure, later files would pass them.
+    verdict.finished().forEach(arrival -> readiness.announceAgain(arrival.name()));
     arrivals.addAndGet(claimer.finishInterrupted());
     arrivals.addAndGet(resettling.lookAgain(this::parcel));
     if (!verdict.finished().isEmpty()) {
@@ -87,9 +87,10 @@ final class ClaimingInbox implements Inbox {
         break;
       }
       try {
-        if (claimer.claim(arrival)) {
-          arrivals.incrementAndGet();
-        }
+        // Whoever was first may have stopped halfway, and the next file must not pass this one.
+        arrivals.addAndGet(claimer.claim(arrival) ? 1 : claimer.finishInterrupted());
+        // An equal file may take its place.
+        readiness.forget(arrival.name());
       } catch (SluiceException e) {
         if (e.kind() == SluiceException.Kind.OUTAGE) {
           throw e;

@@ -192,6 +192,16 @@ final class DeadLetters {
     return List.copyOf(known.values());
   }
 
+  /** Removes what was being written when an instance crashed. */
+  void sweep() {
+    if (storage instanceof RenamingStorage) {
+      Instant cutoff = Instant.now().minus(Claimer.ABANDONED);
+      storage.files(home.path(DEAD)).stream()
+          .filter(file -> Names.isHalfWritten(file.path()) && file.modified().isBefore(cutoff))
+          .forEach(file -> storage.delete(file.path()));
+    }
+  }
+
   /** The labels whose files are gone. */
   List<Label> emptied() {
     known.clear();

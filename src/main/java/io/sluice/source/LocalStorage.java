@@ -26,7 +26,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -116,7 +115,7 @@ record LocalStorage(Path root, boolean followsLinks) implements RenamingStorage 
 
   @Override
   public void write(String file, InputStream content) {
-    String temporary = Names.child(Names.parent(file), "." + UUID.randomUUID() + ".tmp");
+    String temporary = Names.whileWritten(file);
     makeFolders(Names.parent(file));
     try {
       attempt(
@@ -262,7 +261,7 @@ record LocalStorage(Path root, boolean followsLinks) implements RenamingStorage 
         resolved -> {
           try {
             return Optional.of(work.on(resolved));
-          } catch (NoSuchFileException | NotDirectoryException e) {
+          } catch (NoSuchFileException e) {
             return Optional.empty();
           }
         });

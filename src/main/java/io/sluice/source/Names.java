@@ -3,6 +3,7 @@ package io.sluice.source;
 import io.sluice.model.Printable;
 import io.sluice.model.SluiceException;
 import java.util.Arrays;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -14,7 +15,18 @@ final class Names {
               + "|.*\\.(tmp|temp|part|partial|filepart|crdownload|swp|inprogress|_copying_)",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
+  private static final Pattern WHILE_WRITTEN = Pattern.compile("\\.[0-9a-f-]{36}\\.tmp");
+
   private Names() {}
+
+  /** A name beside a file's own, which it has until Sluice has written all of it. */
+  static String whileWritten(String path) {
+    return child(parent(path), "." + UUID.randomUUID() + ".tmp");
+  }
+
+  static boolean isHalfWritten(String path) {
+    return WHILE_WRITTEN.matcher(last(path)).matches();
+  }
 
   static String child(String folder, String name) {
     return folder.isEmpty() ? name : folder + "/" + name;

@@ -33,12 +33,13 @@ final class Readiness {
 
   private static final class Sighting {
     final Arrival arrival;
-    final long sinceNanos = System.nanoTime();
+    final long sinceNanos;
     long lastPoll;
     boolean announced;
 
-    Sighting(Arrival arrival) {
+    Sighting(Arrival arrival, long sinceNanos) {
       this.arrival = arrival;
+      this.sinceNanos = sinceNanos;
     }
   }
 
@@ -64,6 +65,11 @@ final class Readiness {
     sightings.remove(name);
   }
 
+  /** Has the next poll name it as finished once more, unless it changes. */
+  synchronized void announceAgain(String name) {
+    Optional.ofNullable(sightings.get(name)).ifPresent(sighting -> sighting.announced = false);
+  }
+
   private boolean kept() {
     return settings.after() == SourceSettings.After.KEEP;
   }
@@ -71,6 +77,10 @@ final class Readiness {
   private final class Poll {
     private final Map<String, Entry> listing;
     private final long number = ++polls;
+
+    /** One time for all, so that files that were first seen together finish together. */
+    private final long nowNanos = System.nanoTime();
+
     private final List<Arrival> finished = new ArrayList<>();
     private final List<Arrival> withdrawn = new ArrayList<>();
     private int settling;
@@ -175,7 +185,7 @@ final class Readiness {
     private void watch(Arrival arrival, Duration stillFor, boolean expectedSoon) {
       Sighting known = sightings.get(arrival.name());
       boolean unchanged = known != null && known.arrival.equals(arrival);
-      Sighting sighting = known != null && unchanged ? known : new Sighting(arrival);
+      Sighting sighting = known != null && unchanged ? known : new Sighting(arrival, nowNanos);
       if (!unchanged) {
         sightings.put(arrival.name(), sighting);
         if (known != null && known.announced) {
@@ -186,8 +196,7 @@ final class Readiness {
       if (sighting.announced) {
         return;
       }
-      if (unchanged
-          && Duration.ofNanos(System.nanoTime() - sighting.sinceNanos).compareTo(stillFor) >= 0) {
+      if (unchanged && Duration.ofNanos(nowNanos - sighting.sinceNanos).compareTo(stillFor) >= 0) {
         sighting.announced = true;
         finished.add(sighting.arrival);
       } else {

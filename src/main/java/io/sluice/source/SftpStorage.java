@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -136,7 +135,7 @@ final class SftpStorage implements RenamingStorage {
 
   @Override
   public void write(String path, InputStream content) {
-    String temporary = Names.child(Names.parent(path), "." + UUID.randomUUID() + ".tmp");
+    String temporary = Names.whileWritten(path);
     makeFolders(Names.parent(path));
     attempt(
         "write",
@@ -145,6 +144,10 @@ final class SftpStorage implements RenamingStorage {
           sftp.put(content, literal(temporary));
           return true;
         });
+    // A crash after a delete would leave no file, so replace it in one step where the server can.
+    if (unlessRefused(path, renaming(temporary, path))) {
+      return;
+    }
     delete(path);
     if (!move(temporary, path)) {
       delete(temporary);
@@ -192,13 +195,7 @@ final class SftpStorage implements RenamingStorage {
       return false;
     }
     try {
-      return attempt(
-          "move",
-          from,
-          sftp -> {
-            sftp.rename(literal(from), literal(to));
-            return true;
-          });
+      return attempt("move", from, renaming(from, to));
     } catch (SluiceException e) {
       if (e.kind() == SluiceException.Kind.BLOCKED
           && (attributes(from).isEmpty()
@@ -208,6 +205,13 @@ final class SftpStorage implements RenamingStorage {
       }
       throw e;
     }
+  }
+
+  private SftpConnections.Call<Boolean> renaming(String from, String to) {
+    return sftp -> {
+      sftp.rename(literal(from), literal(to));
+      return true;
+    };
   }
 
   @Override

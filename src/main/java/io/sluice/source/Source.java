@@ -306,6 +306,7 @@ public final class Source implements AutoCloseable {
    * to files after their load.
    */
   public List<DeadLetter> sweep(TableName table, FormatSettings format) {
+    deadLetters.sweep();
     return inbox
         .sweep(new LateRows(feed, table, format, home, deadLetters, surroundings.scratch()))
         .stream()

@@ -231,4 +231,17 @@ abstract class ArchivedContract extends SourceContract {
     send("a.csv", "x");
     soon().until(() -> source.arrivals() == 1 && source.trouble().isEmpty());
   }
+
+  @Test
+  void aHalfWrittenReportIsSweptOnceItIsOld() throws Exception {
+    String report = "dead/20240301-080000-000001-0000000a.1/report.json";
+    Path fresh = write(home().resolve(Names.whileWritten(report)), "{");
+    Path old =
+        Files.setLastModifiedTime(
+            write(home().resolve(Names.whileWritten(report)), "{"), FileTime.fromMillis(0));
+    Path whole =
+        Files.setLastModifiedTime(write(home().resolve(report), "{}"), FileTime.fromMillis(0));
+    unwatched().sweep(TABLE, FORMAT);
+    assertThat(Stream.of(fresh, old, whole).filter(Files::exists)).containsExactly(fresh, whole);
+  }
 }

@@ -155,4 +155,29 @@ class SftpSourceTest extends ArchivedContract {
     assertFails(BLOCKED, "refused the login", source::probe);
     assertThat(catchThrowable(source::probe)).hasMessageNotContaining("not-the-password");
   }
+
+  @Test
+  void noLaterFilePassesOneWhoseClaimFailed() throws Exception {
+    Injected lost = faults.dropBeforeRename(folder + "/a.csv").always();
+    send("a.csv", "first");
+    Source source = watched("ready.settle=300ms");
+    soon().until(() -> source.pending() == 1 || lost.fired() > 0);
+    send("b.csv", "second");
+    soon().until(() -> lost.fired() >= 4);
+    lost.clear();
+    assertThat(names(awaitWaiting(source, 2))).containsExactly("a.csv", "b.csv");
+  }
+
+  @Test
+  void aReportThatIsStoredAgainIsNeverMissing() throws Exception {
+    send("a.csv", "x");
+    Source source = watched();
+    Delivery delivery = awaitOne(source);
+    source.storeReport(delivery, report());
+    faults.dropBeforeRename("/report.");
+    assertFails(OUTAGE, "report.", () -> source.storeReport(delivery, report()));
+    assertThat(home().resolve("dead/" + delivery.id() + ".1"))
+        .isDirectoryContaining("glob:**/report.json")
+        .isDirectoryContaining("glob:**/report.txt");
+  }
 }
