@@ -64,6 +64,12 @@ public final class Catalog {
             first.comment().startsWith(TableSql.CREATED_BY_SLUICE)));
   }
 
+  /** The columns as the running load's own transaction finds them. */
+  public List<Column> columnsInLoad(TableName name) {
+    return warehouse.queryInLoad(
+        COLUMNS.formatted(TABLE, named(name)), (row, number) -> read(row).column());
+  }
+
   /** Looks first, since even IF NOT EXISTS needs a right that a loading user may lack. */
   public void ensureSchema(String schema) {
     ensure(() -> hasSchema(schema), "CREATE SCHEMA IF NOT EXISTS " + Quoting.name(schema));

@@ -17,6 +17,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /**
  * Two pools of connections. A load's transaction must take no snapshot before it has its gate, so
@@ -31,15 +32,19 @@ public final class Warehouse implements AutoCloseable {
   private final HikariDataSource loads;
   private final HikariDataSource lookups;
 
+  /** Camel shows over JMX the URL of a data source that has one, and a URL may hold a password. */
+  private final DataSource loadsWithoutUrl;
+
   public Warehouse(WarehouseSettings settings, int concurrentLoads) {
     loads = pool("loads", settings, concurrentLoads, settings.statementTimeout());
+    loadsWithoutUrl = new DelegatingDataSource(loads);
     // Spare ones serve status queries and the gate watch while every load is busy.
     lookups = pool("lookups", settings, concurrentLoads + 2, LOOKUP_LIMIT);
   }
 
   /** For transactions, and for statements that may take hours. */
   public DataSource loads() {
-    return loads;
+    return loadsWithoutUrl;
   }
 
   /** Runs statements at once, outside any load's transaction, and reconciles their counts. */
@@ -60,6 +65,11 @@ public final class Warehouse implements AutoCloseable {
 
   <T> List<T> query(String sql, RowMapper<T> mapper) {
     return new JdbcTemplate(lookups).query(sql, mapper);
+  }
+
+  /** In the transaction of the load that this thread runs. */
+  <T> List<T> queryInLoad(String sql, RowMapper<T> mapper) {
+    return new JdbcTemplate(loads()).query(sql, mapper);
   }
 
   long count(String sql) {
@@ -101,10 +111,12 @@ public final class Warehouse implements AutoCloseable {
     pool.setDriverClassName("com.amazon.redshift.Driver");
     pool.setJdbcUrl(settings.url());
     pool.setCredentialsProvider(
-        () ->
-            Credentials.of(
-                settings.user().orElse(null),
-                settings.password().map(Secret::reveal).orElse(null)));
+        () -> {
+          // The mask forgets old secrets as keys rotate, and a failed login may quote the URL.
+          WarehouseSettings.maskSecretsIn(settings.url());
+          return Credentials.of(
+              settings.user().orElse(null), settings.password().map(Secret::reveal).orElse(null));
+        });
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(0);
     pool.setIdleTimeout(IDLE_LIMIT.toMillis());
@@ -121,6 +133,7 @@ public final class Warehouse implements AutoCloseable {
       driver.setProperty("sslmode", "verify-full");
     }
     driver.setProperty("loginTimeout", "60");
+    driver.setProperty("socketFactory", ProbingSockets.class.getName());
     driver.setProperty("socketTimeout", String.valueOf(Math.max(1, answerLimit.toSeconds())));
     driver.setProperty("raiseExceptionOnSilentRollback", "true");
     driver.setProperty("connectionTimezone", "SERVER");

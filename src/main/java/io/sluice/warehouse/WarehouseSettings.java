@@ -80,11 +80,15 @@ public record WarehouseSettings(
     return url.split("[?;]", 2)[0];
   }
 
+  static void maskSecretsIn(String url) {
+    SECRET_IN_URL.matcher(url).results().forEach(secret -> Masking.remember(secret.group(1)));
+  }
+
   private static String url(String text) {
     if (!text.matches("jdbc:redshift:(iam:)?//.+")) {
       throw new IllegalArgumentException("expected jdbc:redshift://HOST:5439/DATABASE");
     }
-    SECRET_IN_URL.matcher(text).results().forEach(secret -> Masking.remember(secret.group(1)));
+    maskSecretsIn(text);
     return text;
   }
 
