@@ -12,6 +12,8 @@
         - bean: { ref: gates, method: lock }
         - to: { uri: "direct:execute" }
         - bean: { ref: recheck, method: ledgerAndTable }
+        # Under the gate, so that an instance that has been overtaken leaves the winner's reports alone.
+        - bean: { ref: outbox, method: storeReports }
         - bean: { ref: transaction, method: writeScript }
         - bean: { ref: recheck, method: alterTable }
         - setBody: { expression: { simple: { expression: "${body.script.open}" } } }
@@ -19,6 +21,7 @@
         - setBody: { expression: { simple: { expression: "${body.script.copy}" } } }
         - to: { uri: "direct:execute" }
         - bean: { ref: transaction, method: balance }
+        - bean: { ref: recheck, method: columns }
         - setBody: { expression: { simple: { expression: "${body.script.apply}" } } }
         - to: { uri: "direct:execute" }
         - bean: { ref: recheck, method: files }

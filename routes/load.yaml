@@ -50,7 +50,6 @@
               - bean: { ref: parts, method: describeTable }
               - bean: { ref: batches, method: cut }
               - to: { uri: "direct:stage" }
-              - bean: { ref: outbox, method: storeReports }
               - bean: { ref: transaction, method: commit }
         # Files move only after the ledger says where they belong.
         - bean: { ref: outbox, method: archive }

@@ -1,5 +1,8 @@
 package io.sluice.flow;
 
+import com.github.luben.zstd.util.Native;
+import io.sluice.model.SluiceException;
+import io.sluice.parts.Codec;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import org.apache.camel.Exchange;
@@ -34,6 +37,9 @@ public final class Admission {
                 load.release();
               }
             });
+    if (load.settings().plan().codec() == Codec.ZSTD) {
+      unpackZstd();
+    }
     Semaphore lane = load.bytes() < SMALL_BYTES ? small : large;
     lane.acquire();
     load.hold(lane::release);
@@ -42,5 +48,21 @@ public final class Admission {
     load.hold(MDC.putCloseable("load", load.id()));
     load.feed.state().running(load);
     load.hold(() -> load.feed.state().running(null));
+  }
+
+  /**
+   * Left to zstd's own classes, this would be tried once, and a full disk would spoil them for
+   * good.
+   */
+  private static void unpackZstd() {
+    try {
+      Native.load();
+    } catch (LinkageError e) {
+      throw new SluiceException(
+          SluiceException.Kind.BLOCKED,
+          "The zstd library cannot be unpacked and run in %s (%s). Make room there, set another java.io.tmpdir, or use codec: gzip."
+              .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()),
+          e);
+    }
   }
 }

@@ -35,6 +35,10 @@ public final class Failed {
       LOG.debug("Batching again: {}", again.getMessage());
       return;
     }
+    if (load != null && isGone(load)) {
+      LOG.debug("Another instance has dealt with the files of {}", load);
+      return;
+    }
     SluiceException failure = Failures.sort(caught);
     if (failure.kind() == SluiceException.Kind.REFUSED && load != null) {
       try {
@@ -45,6 +49,20 @@ public final class Failed {
       }
     }
     backOff(feed, failure);
+  }
+
+  /** Files that another instance archives while this one reads them are no outage. */
+  private static boolean isGone(Load load) {
+    try {
+      return load.progress().phase().compareTo(Phase.GATE) < 0
+          && !load.feed.source().kept()
+          && !load.feed
+              .source()
+              .changed(load.batch.deliveries().stream().limit(1).toList())
+              .isEmpty();
+    } catch (SluiceException sourceIsDown) {
+      return false;
+    }
   }
 
   /** The next batch writes the refusal to the ledger and sends the file to the dead letters. */
