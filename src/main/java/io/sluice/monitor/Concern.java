@@ -46,7 +46,7 @@ record Concern(String subject, String kind, String why, String advice, String pr
     return switch (feed.state()) {
       case IDLE, WAITING, LOADING -> Optional.empty();
       case PAUSED -> concern.apply("Its files wait until you press", "resume");
-      case HELD -> concern.apply("Fix the dead letter, then press", "replay");
+      case HELD -> concern.apply("Fix the dead letter, then press", "replayAll");
       case OUTAGE ->
           concern.apply("Nothing is lost, and Sluice keeps trying. To try now, press", "flush");
       case BLOCKED ->
@@ -89,7 +89,7 @@ record Concern(String subject, String kind, String why, String advice, String pr
                           : Words.count(letters.count(), "dead letter") + ". The newest: ")
                       + fault,
                   "Fix the file or the setting, then press",
-                  "replay");
+                  "replayAll");
             });
   }
 }

@@ -5,117 +5,127 @@ import io.sluice.model.SluiceException;
 import io.sluice.settings.Form;
 import java.time.Instant;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.management.MBeanFeatureInfo;
+import javax.management.MBeanOperationInfo;
+import javax.management.MBeanParameterInfo;
+import javax.management.StandardMBean;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jmx.export.annotation.ManagedAttribute;
-import org.springframework.jmx.export.annotation.ManagedOperation;
-import org.springframework.jmx.export.annotation.ManagedOperationParameter;
-import org.springframework.jmx.export.annotation.ManagedResource;
 
-/** A feed in Hawtio and JMX. Each operation answers in words. */
-@ManagedResource(description = "A feed of files into a table")
-public final class FeedBean {
+/** Answers JMX from the board, for a working feed or a broken one. */
+final class FeedBean extends StandardMBean implements FeedMBean {
   private final Board board;
   private final String name;
 
   FeedBean(Board board, String name) {
+    super(FeedMBean.class, false);
     this.board = board;
     this.name = name;
   }
 
-  @ManagedAttribute(description = "idle, waiting, loading, paused, held, outage, blocked or broken")
+  @Override
   public String getState() {
     return Form.spelling(status().state());
   }
 
-  @ManagedAttribute(description = "Why the feed is held, in an outage, blocked or broken")
+  @Override
   public String getCause() {
     return status().cause();
   }
 
-  @ManagedAttribute(description = "The table that it loads")
+  @Override
   public String getTable() {
     return status().table();
   }
 
-  @ManagedAttribute(description = "Whether no file has come for longer than expectEvery")
+  @Override
   public boolean isLate() {
     return status().late().isPresent();
   }
 
-  @ManagedAttribute(
-      description = "Finished files that are not loaded yet; a marked group counts once")
+  @Override
   public long getWaitingFiles() {
     return status().waiting().deliveries();
   }
 
-  @ManagedAttribute(description = "The size of the waiting files")
+  @Override
   public long getWaitingBytes() {
     return status().waiting().bytes();
   }
 
-  @ManagedAttribute(description = "How long the oldest file has waited")
+  @Override
   public long getOldestWaitingSeconds() {
     return status().oldestWaitingSeconds();
   }
 
-  @ManagedAttribute(description = "When a file was last loaded since the start, in ISO 8601")
+  @Override
   public String getLastLoad() {
     return status().done().lastLoaded().map(Instant::toString).orElse("");
   }
 
-  @ManagedAttribute(description = "Files loaded since the start")
+  @Override
   public long getFilesLoaded() {
     return status().done().totals().loaded();
   }
 
-  @ManagedAttribute(description = "Rows loaded since the start")
+  @Override
   public long getRowsLoaded() {
     return status().done().totals().rows().loaded();
   }
 
-  @ManagedAttribute(description = "Rows refused or set aside since the start")
+  @Override
   public long getRowsRejected() {
     return status().done().totals().rows().rejected();
   }
 
-  @ManagedAttribute(
-      description =
-          "Dead letters that have not been replayed; -1 if the source could not be listed")
+  @Override
   public int getDeadLetters() {
     return status().deadLetters().map(Listing.DeadLetters::count).orElse(-1);
   }
 
-  @ManagedOperation(description = "Starts no more loads; a running one finishes")
+  @Override
   public String pause() {
     return operate(WatchedFeed::pause);
   }
 
-  @ManagedOperation(description = "Ends a pause")
+  @Override
   public String resume() {
     return operate(WatchedFeed::resume);
   }
 
-  @ManagedOperation(
-      description = "Loads what waits now, without waiting for the batch or the next retry")
+  @Override
   public String flush() {
     return operate(WatchedFeed::flush);
   }
 
-  @ManagedOperation(description = "Sends a dead letter again, as its files are now")
-  @ManagedOperationParameter(
-      name = "id",
-      description = "The dead letter's id, from the status page")
-  @ManagedOperationParameter(
-      name = "force",
-      description = "Even if its rows would replace newer ones")
+  @Override
   public String replay(@Nullable String id, boolean force) {
     return operate(
         feed -> feed.replay(letter -> letter.id().equals(String.valueOf(id).strip()), force));
   }
 
-  @ManagedOperation(description = "Sends every dead letter again, oldest first")
+  @Override
   public String replayAll() {
     return operate(feed -> feed.replay(letter -> true, false));
+  }
+
+  @Override
+  protected String getDescription(MBeanFeatureInfo feature) {
+    return meaning(feature).value();
+  }
+
+  @Override
+  protected String getParameterName(
+      MBeanOperationInfo operation, MBeanParameterInfo parameter, int position) {
+    return meaning(operation).parameters()[position];
+  }
+
+  private static Meaning meaning(MBeanFeatureInfo feature) {
+    return Stream.of(FeedMBean.class.getMethods())
+        .filter(method -> method.getName().replaceFirst("^(get|is)", "").equals(feature.getName()))
+        .map(method -> method.getAnnotation(Meaning.class))
+        .findFirst()
+        .orElseThrow();
   }
 
   private FeedStatus status() {

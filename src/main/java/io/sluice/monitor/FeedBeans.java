@@ -1,34 +1,43 @@
 package io.sluice.monitor;
 
 import java.lang.management.ManagementFactory;
-import javax.management.MalformedObjectNameException;
+import java.util.ArrayList;
+import java.util.List;
+import javax.management.JMException;
+import javax.management.MBeanServer;
 import javax.management.ObjectName;
-import org.springframework.jmx.export.annotation.AnnotationMBeanExporter;
 
-/** Registers an MBean for each feed. Spring's exporter gives operations named parameters. */
+/** Registers an MBean for each feed. */
 final class FeedBeans {
   static final String DOMAIN = "io.sluice";
 
-  private final AnnotationMBeanExporter exporter = new AnnotationMBeanExporter();
+  private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+  private final List<ObjectName> registered = new ArrayList<>();
 
-  FeedBeans(Board board) {
-    exporter.setServer(ManagementFactory.getPlatformMBeanServer());
-    board
-        .names()
-        .forEach(feed -> exporter.registerManagedResource(new FeedBean(board, feed), name(feed)));
-  }
-
-  /** A broken feed is named after its file, which may be called anything. */
-  private static ObjectName name(String feed) {
+  void register(Board board) {
     try {
-      return new ObjectName(
-          DOMAIN + ":type=Feed,name=" + (feed.matches("[\\w-]+") ? feed : ObjectName.quote(feed)));
-    } catch (MalformedObjectNameException e) {
-      throw new IllegalArgumentException(e);
+      for (String feed : board.names()) {
+        // A broken feed is named after its file, which may be called anything.
+        ObjectName name =
+            new ObjectName(
+                DOMAIN
+                    + ":type=Feed,name="
+                    + (feed.matches("[\\w-]+") ? feed : ObjectName.quote(feed)));
+        server.registerMBean(new FeedBean(board, feed), name);
+        registered.add(name);
+      }
+    } catch (JMException e) {
+      throw new IllegalStateException(e);
     }
   }
 
   void unregister() {
-    exporter.destroy();
+    try {
+      for (ObjectName name : registered) {
+        server.unregisterMBean(name);
+      }
+    } catch (JMException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

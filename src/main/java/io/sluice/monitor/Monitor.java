@@ -7,7 +7,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.ExecutorService;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -19,7 +18,7 @@ public final class Monitor implements Closeable {
   private final Login login;
   private final WebPort port;
   private final ExecutorService background = Threads.named("monitor");
-  private @Nullable FeedBeans beans;
+  private final FeedBeans beans = new FeedBeans();
 
   private Monitor(Setup setup) throws IOException {
     this.setup = setup;
@@ -36,7 +35,7 @@ public final class Monitor implements Closeable {
     Alerts alerts = Alerts.start(service.camel(), setup.alerts());
     service.run(feeds);
     Board board = new Board(service, alerts, background);
-    beans = new FeedBeans(board);
+    beans.register(board);
     port.serve(Site.of(board, new Health(service.camel()), login));
     LoggerFactory.getLogger(Monitor.class)
         .info(
@@ -58,9 +57,7 @@ public final class Monitor implements Closeable {
   public void close() throws IOException {
     try (port) {
       background.shutdownNow();
-      if (beans != null) {
-        beans.unregister();
-      }
+      beans.unregister();
     }
   }
 }
