@@ -88,7 +88,7 @@ record Concern(String subject, String kind, String why, String advice, String pr
                           ? ""
                           : Words.count(letters.count(), "dead letter") + ". The newest: ")
                       + fault,
-                  "Fix the file or the setting, then press",
+                  "Fix the file or the table, or change a setting and restart. Then press",
                   "replayAll");
             });
   }

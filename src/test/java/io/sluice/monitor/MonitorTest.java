@@ -8,9 +8,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.cli.Cli;
+import io.sluice.flow.Phase;
 import io.sluice.sandbox.Injected;
 import io.sluice.sandbox.Sandboxes;
 import io.sluice.sandbox.WarehouseFaults;
+import io.sluice.settings.Form;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,6 +129,36 @@ class MonitorTest {
         .contains("1 of 3 rows set aside", "<code>three</code>", "class=\"phase-copy\"");
     sluice.get("health/ready");
     assertThat(statements).isEmpty();
+  }
+
+  @Test
+  void everyPhaseHasAColourAndARowInTheManual() throws Exception {
+    for (Phase phase : Phase.values()) {
+      assertThat(sluice.get("")).contains(".phase-" + Form.spelling(phase) + " {");
+      assertThat(Path.of("docs/monitoring.md"))
+          .content()
+          .contains("| `" + Form.spelling(phase) + "` |");
+    }
+  }
+
+  @Test
+  void aRunThatEndsSendsItsAlertsFirst(@TempDir Path folder) throws Exception {
+    Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a.csv"), "id\n10\n");
+    try (Webhook hook = new Webhook(() -> 200)) {
+      Path config =
+          Files.writeString(
+              folder.resolve("sluice.yaml"),
+              Sandboxes.provisioned().configYaml()
+                  + """
+          alerts: { all: { to: "%s", events: loaded } }
+          feeds: { once: { from: in, table: ops.once, ready: { settle: 0s, poll: 50ms } } }
+          """
+                      .formatted(hook.url("/")));
+      Cli.run("run", "--once", "--config", config).ending(0);
+      assertThat(hook.calls)
+          .singleElement()
+          .satisfies(call -> assertThat(call.body()).contains("\"rowsLoaded\":1"));
+    }
   }
 
   @Test
