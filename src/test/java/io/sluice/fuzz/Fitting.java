@@ -1,5 +1,7 @@
 package io.sluice.fuzz;
 
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.schema.Cells;
@@ -20,12 +22,20 @@ final class Fitting {
   static final String REFUSED = "<refused>";
   static final String NULL = "<null>";
 
-  private Fitting() {}
+  private static final Pattern MEANS_NULL = Pattern.compile("(?i)|NA|#?N/A|NULL|\\\\N");
+  private static final Pattern PADDING = Pattern.compile("^[ \t]+|[ \t]+\\z");
+  private static final Map<String, ColumnType> TYPES = new HashMap<>();
+
+  private final List<String> values;
+  private final List<String> trimmed;
+
+  Fitting(byte[] input) {
+    values = new String(input, UTF_8).lines().toList();
+    trimmed = values.stream().map(value -> PADDING.matcher(value).replaceAll("")).toList();
+  }
 
   /** Checks each value, without the blanks around it, against what the column made of it. */
-  static void check(
-      byte[] input, String type, ValueSettings settings, BiPredicate<String, String> isRight) {
-    List<String> values = new String(input, UTF_8).lines().toList();
+  void check(String type, ValueSettings settings, BiPredicate<String, String> isRight) {
     Cells cells = new Cells();
     cells.clear(1);
     for (String value : values) {
@@ -34,16 +44,16 @@ final class Fitting {
       cells.set(cells.rows() - 1, 0, cells.store(ValueKind.UNTYPED, value));
     }
     Findings findings = new Findings();
-    new Conversion(settings, findings).fit(cells, 0, ColumnType.parse(type));
+    new Conversion(settings, findings).fit(cells, 0, TYPES.computeIfAbsent(type, ColumnType::parse));
     List<Integer> refused =
         findings.drain("", new HashMap<>()).stream().map(Findings.Refused::row).toList();
 
     for (int row = 0; row < values.size(); row++) {
       long cell = cells.get(row, 0);
-      String value = values.get(row).replaceAll("^[ \t]+|[ \t]+\\z", "");
+      String value = trimmed.get(row);
       String result =
           refused.contains(row) ? REFUSED : Cells.isNull(cell) ? NULL : cells.text(cell);
-      boolean meansNull = value.matches("(?i)|NA|#?N/A|NULL|\\\\N");
+      boolean meansNull = MEANS_NULL.matcher(value).matches();
       if (meansNull != result.equals(NULL) || (!meansNull && !isRight.test(value, result))) {
         throw new AssertionError(
             "\"%s\" into %s gives %s, with %s".formatted(value, type, result, settings));

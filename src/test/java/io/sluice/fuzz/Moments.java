@@ -4,7 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.schema.ValueSettings;
 import java.text.ParsePosition;
-import java.time.*;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -73,11 +79,11 @@ public final class Moments {
   private Moments() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
+ Fitting fitting = new Fitting(input);
     Map<String, Optional<Reading>> readings = new HashMap<>();
     for (ValueSettings settings : List.of(ValueSettings.DEFAULTS, PARIS)) {
       for (Type type : Type.values()) {
-        Fitting.check(
-            input,
+        fitting.check(
             type.name(),
             settings,
             (text, result) -> {
@@ -143,18 +149,13 @@ public final class Moments {
   private static Optional<Reading> read(String text) {
     for (DateTimeFormatter format : KNOWN) {
       ParsePosition end = new ParsePosition(0);
-      if (format.parseUnresolved(text, end) != null && end.getIndex() == text.length()) {
-        try {
+      try {
+        if (format.parseUnresolved(text, end) != null && end.getIndex() == text.length()) {
           TemporalAccessor parts = format.parse(text);
-          Reading reading =
-              new Reading(
-                  parts.query(TemporalQueries.localDate()),
-                  parts.query(TemporalQueries.localTime()),
-                  parts.query(TemporalQueries.offset()));
-          return Optional.of(reading);
-        } catch (DateTimeException noSuchMoment) {
-          // Another spelling may still fit.
+          return Optional.of(new Reading(parts.query(TemporalQueries.localDate()), parts.query(TemporalQueries.localTime()), parts.query(TemporalQueries.offset())));
         }
+      } catch (DateTimeException noSuchMoment) {
+        // Another spelling may still fit.
       }
     }
     return Optional.empty();

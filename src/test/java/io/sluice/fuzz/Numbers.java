@@ -44,18 +44,16 @@ public final class Numbers {
   private Numbers() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
+ Fitting fitting = new Fitting(input);
     for (ValueSettings settings : List.of(ValueSettings.DEFAULTS, ROUND, COMMA)) {
       for (Exact exact : TYPES) {
-        Fitting.check(
-            input, exact.type, settings, (text, result) -> isRight(exact, settings, text, result));
+        fitting.check( exact.type, settings, (text, result) -> isRight(exact, settings, text, result));
       }
-      Fitting.check(
-          input,
+      fitting.check(
           "REAL",
           settings,
           (text, result) -> isNearest(Float::parseFloat, Float.MIN_NORMAL, settings, text, result));
-      Fitting.check(
-          input,
+      fitting.check(
           "FLOAT8",
           settings,
           (text, result) ->
@@ -105,7 +103,7 @@ public final class Numbers {
   }
 
   private static Optional<BigDecimal> read(String text, ValueSettings settings) {
-    String ascii = text.replaceFirst("^\u2212", "-");
+    String ascii = text.replace('\u2212', '-');
     return Optional.of(settings.decimalComma() ? ascii.replace('.', '?').replace(',', '.') : ascii)
         .filter(NUMBER.asMatchPredicate())
         .map(BigDecimal::new);
