@@ -1,7 +1,5 @@
 package io.sluice.fuzz;
 
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.schema.Cells;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 
 /** Sends each line of a fuzzer's input through one column, as a load does. */
 final class Fitting {
@@ -44,7 +43,8 @@ final class Fitting {
       cells.set(cells.rows() - 1, 0, cells.store(ValueKind.UNTYPED, value));
     }
     Findings findings = new Findings();
-    new Conversion(settings, findings).fit(cells, 0, TYPES.computeIfAbsent(type, ColumnType::parse));
+    new Conversion(settings, findings)
+        .fit(cells, 0, TYPES.computeIfAbsent(type, ColumnType::parse));
     List<Integer> refused =
         findings.drain("", new HashMap<>()).stream().map(Findings.Refused::row).toList();
 

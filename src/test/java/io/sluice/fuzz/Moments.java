@@ -11,13 +11,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -79,7 +72,7 @@ public final class Moments {
   private Moments() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
- Fitting fitting = new Fitting(input);
+    Fitting fitting = new Fitting(input);
     Map<String, Optional<Reading>> readings = new HashMap<>();
     for (ValueSettings settings : List.of(ValueSettings.DEFAULTS, PARIS)) {
       for (Type type : Type.values()) {
@@ -152,7 +145,11 @@ public final class Moments {
       try {
         if (format.parseUnresolved(text, end) != null && end.getIndex() == text.length()) {
           TemporalAccessor parts = format.parse(text);
-          return Optional.of(new Reading(parts.query(TemporalQueries.localDate()), parts.query(TemporalQueries.localTime()), parts.query(TemporalQueries.offset())));
+          return Optional.of(
+              new Reading(
+                  parts.query(TemporalQueries.localDate()),
+                  parts.query(TemporalQueries.localTime()),
+                  parts.query(TemporalQueries.offset())));
         }
       } catch (DateTimeException noSuchMoment) {
         // Another spelling may still fit.

@@ -44,10 +44,11 @@ public final class Numbers {
   private Numbers() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
- Fitting fitting = new Fitting(input);
+    Fitting fitting = new Fitting(input);
     for (ValueSettings settings : List.of(ValueSettings.DEFAULTS, ROUND, COMMA)) {
       for (Exact exact : TYPES) {
-        fitting.check( exact.type, settings, (text, result) -> isRight(exact, settings, text, result));
+        fitting.check(
+            exact.type, settings, (text, result) -> isRight(exact, settings, text, result));
       }
       fitting.check(
           "REAL",
