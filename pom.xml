@@ -49,6 +49,13 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- First: it looks for its native library on the class path, which opens every jar before it. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.6.0-1</version>
+    </dependency>
+
     <!-- The service -->
     <dependency>
       <groupId>org.apache.camel</groupId>
@@ -115,9 +122,9 @@
       <version>7.1.0</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.11.0</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
@@ -194,11 +201,6 @@
     </dependency>
 
     <!-- Files -->
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
-    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
@@ -422,6 +424,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- Linking each + of strings at its first use would slow every command's start. -->
+          <compilerArgument>-XDstringConcat=inline</compilerArgument>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

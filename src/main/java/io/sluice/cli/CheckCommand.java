@@ -27,19 +27,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import picocli.CommandLine;
 
-@CommandLine.Command(
-    name = "check",
-    description =
-        "Shows how files would be read, every refusal, the plan and the SQL. Changes nothing.")
 final class CheckCommand extends Command {
-  @CommandLine.Mixin FileOptions options = new FileOptions();
-
-  @CommandLine.Option(
-      names = "--offline",
-      description = "Does not ask the warehouse: checks as for a new table.")
-  boolean offline;
+  private final FileOptions options = new FileOptions();
+  private boolean offline;
 
   /** What the warehouse says, or what stands in for it. */
   private record Ground(
@@ -47,8 +38,21 @@ final class CheckCommand extends Command {
 
   private record Planned(Prepared prepared, List<Outcome> outcomes, int parts, String sql) {}
 
+  CheckCommand() {
+    super(
+        "check",
+        "Shows how files would be read, every refusal, the plan and the SQL. Changes nothing.");
+  }
+
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    options.declare(syntax);
+    syntax.flag(
+        "offline", "Does not ask the warehouse: checks as for a new table.", () -> offline = true);
+  }
+
+  @Override
+  protected int call() throws IOException {
     Config config = configIfAny();
     FeedSettings settings = options.settings(config, Map.of());
     Ground ground = ground(config, settings.table());

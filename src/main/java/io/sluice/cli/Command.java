@@ -10,14 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
 
 /** What every command has: the configuration, the two forms of output, and the exit codes. */
-public abstract class Command implements Callable<Integer> {
+public abstract class Command {
   public static final int DONE = 0;
   public static final int REFUSED = 1;
   public static final int SET_UP = 2;
@@ -25,29 +22,53 @@ public abstract class Command implements Callable<Integer> {
 
   private static final String DEFAULT_CONFIG = "config/sluice.yaml";
 
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "The configuration; by default " + DEFAULT_CONFIG + ".")
-  @Nullable Path configFile;
-
-  @Option(names = "--json", description = "Prints JSON.")
+  final String name;
+  final String description;
   protected boolean json;
+  private @Nullable Path configFile;
+  private @Nullable PrintWriter out;
+  private @Nullable PrintWriter err;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
+  protected Command(String name, String description) {
+    this.name = name;
+    this.description = description;
+  }
 
-  @CommandLine.Spec CommandLine.Model.@Nullable CommandSpec spec;
+  /** Adds the command's own options and operands. */
+  protected abstract void declare(Syntax syntax);
+
+  /** Does the work, and returns the exit code. */
+  protected abstract int call() throws Exception;
+
+  final int run(String[] arguments, PrintWriter out, PrintWriter err) throws Exception {
+    this.out = out;
+    this.err = err;
+    Syntax syntax = new Syntax(name);
+    declare(syntax);
+    syntax.option(
+        "config",
+        "FILE",
+        "The configuration; by default " + DEFAULT_CONFIG + ".",
+        text -> configFile = Path.of(text));
+    syntax.flag("json", "Prints JSON.", () -> json = true);
+    if (Stream.of(arguments).anyMatch(Command::asksForHelp)) {
+      syntax.printHelp(description, out);
+      return DONE;
+    }
+    syntax.read(arguments);
+    return call();
+  }
+
+  static boolean asksForHelp(String argument) {
+    return argument.equals("--help") || argument.equals("-h");
+  }
 
   protected final PrintWriter out() {
-    return requireNonNull(spec).commandLine().getOut();
+    return requireNonNull(out);
   }
 
   protected final PrintWriter err() {
-    return requireNonNull(spec).commandLine().getErr();
+    return requireNonNull(err);
   }
 
   final Config config() {

@@ -18,34 +18,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The options of the commands that read files. */
 final class FileOptions {
-  @Parameters(arity = "1..*", paramLabel = "FILE", description = "The files.")
-  List<Path> files = List.of();
+  final List<Path> files = new ArrayList<>();
 
-  @Option(
-      names = "--table",
-      paramLabel = "TABLE",
-      description = "The target, as table or schema.table.")
-  @Nullable String table;
+  private @Nullable String table;
+  private @Nullable String feed;
+  private @Nullable String mode;
+  private @Nullable String keys;
+  private final Map<String, String> assignments = new LinkedHashMap<>();
 
-  @Option(names = "--feed", paramLabel = "NAME", description = "Uses this feed's settings.")
-  @Nullable String feed;
-
-  @Option(names = "--mode", paramLabel = "MODE", description = "append, upsert or overwrite.")
-  @Nullable String mode;
-
-  @Option(names = "--keys", paramLabel = "A,B", description = "The key columns of an upsert.")
-  @Nullable String keys;
-
-  @Option(
-      names = "--set",
-      paramLabel = "NAME=VALUE",
-      description = "Any feed setting, such as rejects.maxRows=5.")
-  Map<String, String> assignments = new LinkedHashMap<>();
+  void declare(Syntax syntax) {
+    syntax.operands("FILE...", 1, Integer.MAX_VALUE, text -> files.add(Path.of(text)));
+    syntax.option("table", "TABLE", "The target, as table or schema.table.", text -> table = text);
+    syntax.option("feed", "NAME", "Uses this feed's settings.", text -> feed = text);
+    syntax.option("mode", "MODE", "append, upsert or overwrite.", text -> mode = text);
+    syntax.option("keys", "A,B", "The key columns of an upsert.", text -> keys = text);
+    syntax.option(
+        "set", "NAME=VALUE", "Any feed setting, such as rejects.maxRows=5.", this::assign);
+  }
 
   boolean namesTable() {
     return table != null || feed != null || assignments.containsKey("table");
@@ -94,6 +86,14 @@ final class FileOptions {
               "files", 1, name, deliveries.stream().map(one -> one.files().get(0)).toList()));
     }
     return deliveries;
+  }
+
+  private void assign(String assignment) {
+    String[] parts = assignment.split("=", 2);
+    if (parts.length < 2) {
+      throw new IllegalArgumentException("no =");
+    }
+    assignments.put(parts[0], parts[1]);
   }
 
   private static String tableNamedAfter(Path file) {

@@ -12,20 +12,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The objects that {@code manifests} and {@code tune} work on. */
 final class ListingOptions {
-  @CommandLine.Parameters(paramLabel = "S3_URL", description = "The prefix of the objects.")
-  String prefix = "";
+  private String prefix = "";
+  private @Nullable Path listing;
 
-  @CommandLine.Option(
-      names = "--listing",
-      paramLabel = "FILE",
-      description =
-          "Reads the output of aws s3api list-objects, or a CSV of URL and size, and does not list S3.")
-  @Nullable Path listing;
+  void declare(Syntax syntax) {
+    syntax.operands("S3_URL", 1, 1, text -> prefix = text);
+    syntax.option(
+        "listing",
+        "FILE",
+        "Reads the output of aws s3api list-objects, or a CSV of URL and size, and does not list S3.",
+        text -> listing = Path.of(text));
+  }
 
   List<StagedObject> objects(Config config) throws IOException {
     S3Url url;

@@ -6,19 +6,23 @@ import io.sluice.config.Setup;
 import io.sluice.warehouse.WriteSettings;
 import java.io.IOException;
 import java.util.Map;
-import picocli.CommandLine;
 
-@CommandLine.Command(
-    name = "load",
-    description = "Loads files through the routes, and leaves them in place.")
 final class LoadCommand extends LoadingCommand {
-  @CommandLine.Mixin FileOptions options = new FileOptions();
+  private final FileOptions options = new FileOptions();
+  private boolean again;
 
-  @CommandLine.Option(names = "--again", description = "Appends files that were loaded before.")
-  boolean again;
+  LoadCommand() {
+    super("load", "Loads files through the routes, and leaves them in place.");
+  }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  protected void declare(Syntax syntax) {
+    options.declare(syntax);
+    syntax.flag("again", "Appends files that were loaded before.", () -> again = true);
+  }
+
+  @Override
+  protected int call() throws IOException, InterruptedException {
     if (!options.namesTable()) {
       throw usage("Name the target with --table or --feed.");
     }

@@ -17,6 +17,10 @@ public abstract class LoadingCommand extends Command {
     void run(Service service) throws InterruptedException;
   }
 
+  protected LoadingCommand(String name, String description) {
+    super(name, description);
+  }
+
   protected final int loadAndReport(Setup setup, Work work)
       throws IOException, InterruptedException {
     List<LoadResult> loads = new CopyOnWriteArrayList<>();

@@ -15,31 +15,25 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "manifests",
-    description = "Writes manifests of equal bytes over objects that are already in S3.")
 final class ManifestsCommand extends Command {
-  @CommandLine.Mixin ListingOptions listing = new ListingOptions();
+  private final ListingOptions listing = new ListingOptions();
+  private int count;
+  private Path folder = Path.of("");
 
-  @Option(
-      names = "--batches",
-      required = true,
-      paramLabel = "N",
-      description = "How many manifests.")
-  int count;
-
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "DIR",
-      description = "Where to write them.")
-  Path folder = Path.of("");
+  ManifestsCommand() {
+    super("manifests", "Writes manifests of equal bytes over objects that are already in S3.");
+  }
 
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    listing.declare(syntax);
+    syntax.required("batches", "N", "How many manifests.", text -> count = Integer.parseInt(text));
+    syntax.required("out", "DIR", "Where to write them.", text -> folder = Path.of(text));
+  }
+
+  @Override
+  protected int call() throws IOException {
     if (count < 1) {
       throw usage("--batches must be at least 1.");
     }

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.parts.Codec;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.config.FeedSettings;
@@ -28,44 +30,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "prepare",
-    description =
-        "Checks files and writes their parts, manifest.json and load.sql, with no warehouse.")
 final class PrepareCommand extends Command {
   private static final String MANIFEST = PartNames.manifest(1, 1);
   private static final String SCRIPT = "load.sql";
+  private final FileOptions options = new FileOptions();
+  private Path folder = Path.of("");
+  private int slices = WarehouseSettings.DEFAULT_SLICES;
+  private @Nullable String codec;
+  private String prefix = "s3://your-bucket/sluice/";
 
-  @CommandLine.Mixin FileOptions options = new FileOptions();
-
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write.")
-  Path folder = Path.of("");
-
-  @Option(
-      names = "--slices",
-      paramLabel = "N",
-      description = "The cluster's slices; by default ${DEFAULT-VALUE}.")
-  int slices = WarehouseSettings.DEFAULT_SLICES;
-
-  @Option(
-      names = "--codec",
-      paramLabel = "zstd|gzip",
-      description = "The compression; by default zstd.")
-  @Nullable String codec;
-
-  @Option(
-      names = "--prefix",
-      paramLabel = "S3_URL",
-      description = "Where you will upload the folder; the manifest and the SQL name it.")
-  String prefix = "s3://your-bucket/sluice/";
+  PrepareCommand() {
+    super(
+        "prepare",
+        "Checks files and writes their parts, manifest.json and load.sql, with no warehouse.");
+  }
 
   @Override
-  public Integer call() throws IOException {
-    FeedSettings settings =
-        options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
+  protected void declare(Syntax syntax) {
+    options.declare(syntax);
+    syntax.required("out", "DIR", "Where to write.", text -> folder = Path.of(text));
+    syntax.option(
+        "slices",
+        "N",
+        "The cluster's slices; by default 8.",
+        text -> slices = Integer.parseInt(text));
+    syntax.option("codec", "zstd|gzip", "The compression; by default zstd.", text -> codec = text);
+    syntax.option(
+        "prefix",
+        "S3_URL",
+        "Where you will upload the folder; the manifest and the SQL name it.",
+        text -> prefix = text);
+  }
+
+  @Override
+  protected int call() throws IOException {
+    Codec.loadAhead(); FeedSettings settings = options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
     S3Url destination = checkedDestination();
     List<Delivery> deliveries = options.deliveries(settings);
     clearEarlierOutput();

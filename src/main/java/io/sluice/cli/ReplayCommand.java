@@ -9,34 +9,28 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
 
-@CommandLine.Command(
-    name = "replay",
-    description = "Sends a dead letter again. The running service, or the next run, loads it.")
 final class ReplayCommand extends Command {
-  @CommandLine.Parameters(
-      arity = "0..1",
-      paramLabel = "ID",
-      description = "A dead letter, as status shows it.")
-  @Nullable String id;
+  private @Nullable String id;
+  private boolean all;
+  private List<String> only = List.of();
+  private boolean force;
 
-  @Option(names = "--all", description = "Every dead letter, oldest first.")
-  boolean all;
-
-  @Option(
-      names = {"--feed", "--feeds"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Looks only in these feeds.")
-  List<String> only = List.of();
-
-  @Option(names = "--force", description = "Even if that puts old rows over newer ones.")
-  boolean force;
+  ReplayCommand() {
+    super("replay", "Sends a dead letter again. The running service, or the next run, loads it.");
+  }
 
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    syntax.operands("ID", 0, 1, text -> id = text);
+    syntax.flag("all", "Every dead letter, oldest first.", () -> all = true);
+    syntax.option(
+        "feed", "NAME", "Looks only in these feeds.", text -> only = List.of(text.split(",", -1)));
+    syntax.flag("force", "Even if that puts old rows over newer ones.", () -> force = true);
+  }
+
+  @Override
+  protected int call() throws IOException {
     if (all == (id != null)) {
       throw usage("Name one dead letter, or use --all.");
     }

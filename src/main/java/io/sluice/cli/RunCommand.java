@@ -8,24 +8,24 @@ import io.sluice.monitor.Monitor;
 import java.io.IOException;
 import java.util.List;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine;
 
-@CommandLine.Command(
-    name = "run",
-    description = "Runs the service: watches every feed and loads what comes.")
 final class RunCommand extends LoadingCommand {
-  @CommandLine.Option(
-      names = "--feeds",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only these feeds.")
-  List<String> only = List.of();
+  private List<String> only = List.of();
+  private boolean once;
 
-  @CommandLine.Option(names = "--once", description = "Loads what is waiting, then exits.")
-  boolean once;
+  RunCommand() {
+    super("run", "Runs the service: watches every feed and loads what comes.");
+  }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  protected void declare(Syntax syntax) {
+    syntax.option(
+        "feeds", "NAME", "Only these feeds.", text -> only = List.of(text.split(",", -1)));
+    syntax.flag("once", "Loads what is waiting, then exits.", () -> once = true);
+  }
+
+  @Override
+  protected int call() throws IOException, InterruptedException {
     Config config = config();
     Setup setup = config.setup();
     Config.Feeds feeds = config.feeds(only);

@@ -3,41 +3,23 @@ package io.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.flow.Failures;
+import io.sluice.model.Printable;
 import io.sluice.model.SluiceException;
 import io.sluice.settings.Mistakes;
+import io.sluice.settings.Spelling;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine;
 
-/** The entry point. Only the command that is named is built, which keeps the start short. */
-@CommandLine.Command(
-    name = "sluice",
-    description = "Loads files into Amazon Redshift exactly once, or says exactly why not.",
-    footer = "%nExit codes: 0 done, 1 data refused, 2 usage or set-up, 3 unreachable.")
+/** The entry point: finds the command that is named, and turns a failure into its exit code. */
 public final class Sluice {
-  private static final List<String> COMMANDS =
-      List.of(
-          "run",
-          "load",
-          "check",
-          "prepare",
-          "validate",
-          "status",
-          "replay",
-          "manifests",
-          "tune",
-          "sql");
   private static final List<String> SANDBOX_COMMANDS = List.of("demo", "sandbox");
-
-  @CommandLine.Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
 
   private Sluice() {}
 
@@ -48,45 +30,65 @@ public final class Sluice {
   }
 
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine line = new CommandLine(new Sluice());
-    String named = arguments.length > 0 ? arguments[0] : "";
-    if (COMMANDS.contains(named)) {
-      line.addSubcommand(create(named));
-    } else {
-      // The sandbox's commands are found, not named: the production image leaves them out.
-      ServiceLoader.load(Command.class).forEach(line::addSubcommand);
-      COMMANDS.forEach(name -> line.addSubcommand(create(name)));
+    String name = arguments.length > 0 ? arguments[0] : "";
+    try {
+      Optional<Command> command =
+          (SANDBOX_COMMANDS.contains(name) ? sandboxCommands() : commands())
+              .filter(known -> known.name.equals(name))
+              .findFirst();
+      return command.isPresent()
+          ? command.get().run(Arrays.copyOfRange(arguments, 1, arguments.length), out, err)
+          : offerCommands(name, out, err);
+    } catch (Exception e) {
+      return explain(e, err);
+    } finally {
+      out.flush();
+      err.flush();
     }
-    if (SANDBOX_COMMANDS.contains(named) && !line.getSubcommands().containsKey(named)) {
-      err.printf(
-          "%s is not in this package, which has no lib/sandbox. Use the demo image or the whole tar.gz.%n",
-          named);
-      return Command.SET_UP;
-    }
-    int exitCode =
-        line.setOut(out)
-            .setErr(err)
-            .setExpandAtFiles(false)
-            .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err))
-            .execute(arguments);
-    out.flush();
-    err.flush();
-    return exitCode;
   }
 
-  private static Command create(String name) {
-    return switch (name) {
-      case "run" -> new RunCommand();
-      case "load" -> new LoadCommand();
-      case "check" -> new CheckCommand();
-      case "prepare" -> new PrepareCommand();
-      case "validate" -> new ValidateCommand();
-      case "status" -> new StatusCommand();
-      case "replay" -> new ReplayCommand();
-      case "manifests" -> new ManifestsCommand();
-      case "tune" -> new TuneCommand();
-      default -> new SqlCommand();
-    };
+  private static Stream<Command> commands() {
+    return Stream.of(
+        new RunCommand(),
+        new LoadCommand(),
+        new CheckCommand(),
+        new PrepareCommand(),
+        new ValidateCommand(),
+        new StatusCommand(),
+        new ReplayCommand(),
+        new ManifestsCommand(),
+        new TuneCommand(),
+        new SqlCommand());
+  }
+
+  /** These are found, not named: the production image leaves them out. */
+  private static Stream<Command> sandboxCommands() {
+    return ServiceLoader.load(Command.class).stream().map(ServiceLoader.Provider::get);
+  }
+
+  private static int offerCommands(String name, PrintWriter out, PrintWriter err) {
+    if (SANDBOX_COMMANDS.contains(name)) {
+      throw Command.usage(
+          name
+              + " is not in this package, which has no lib/sandbox. Use the demo image or the whole tar.gz.");
+    }
+    List<Command> all = Stream.concat(sandboxCommands(), commands()).toList();
+    if (!name.isEmpty() && !Command.asksForHelp(name)) {
+      throw Command.usage(
+          "There is no command "
+              + Printable.of(name)
+              + Spelling.nearest(name, all.stream().map(command -> command.name).toList())
+                  .map(near -> "; did you mean " + near + "?")
+                  .orElse(". See sluice --help."));
+    }
+    PrintWriter help = name.isEmpty() ? err : out;
+    help.println(
+        "Usage: sluice COMMAND [--help]\nLoads files into Amazon Redshift exactly once, or says exactly why not.\n");
+    TextTable table = new TextTable("command", "does");
+    all.forEach(command -> table.add(command.name, command.description));
+    table.print(help);
+    help.println("\nExit codes: 0 done, 1 data refused, 2 usage or set-up, 3 unreachable.");
+    return name.isEmpty() ? Command.SET_UP : Command.DONE;
   }
 
   private static int explain(Exception failure, PrintWriter err) {

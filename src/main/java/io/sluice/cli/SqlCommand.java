@@ -5,15 +5,21 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 
-@CommandLine.Command(name = "sql", description = "Runs a statement and prints its result.")
 final class SqlCommand extends Command {
-  @CommandLine.Parameters(paramLabel = "QUERY", description = "The statement.")
-  String query = "";
+  private String query = "";
+
+  SqlCommand() {
+    super("sql", "Runs a statement and prints its result.");
+  }
 
   @Override
-  public Integer call() throws SQLException {
+  protected void declare(Syntax syntax) {
+    syntax.operands("QUERY", 1, 1, text -> query = text);
+  }
+
+  @Override
+  protected int call() throws SQLException {
     List<List<@Nullable String>> lines = new ArrayList<>();
     try (Warehouse warehouse = new Warehouse(config().setup().warehouse(), 1)) {
       warehouse.show(query, lines::add);

@@ -18,25 +18,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 
-@CommandLine.Command(
-    name = "status",
-    description = "Shows the feeds, their recent loads and their dead letters.")
 final class StatusCommand extends Command {
   private static final int RECENT = 10;
-
-  @CommandLine.Option(
-      names = "--feeds",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only these feeds.")
-  List<String> only = List.of();
+  private List<String> only = List.of();
 
   private record Status(FeedSettings feed, Backlog backlog, List<DeadLetter> deadLetters) {}
 
+  StatusCommand() {
+    super("status", "Shows the feeds, their recent loads and their dead letters.");
+  }
+
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    syntax.option(
+        "feeds", "NAME", "Only these feeds.", text -> only = List.of(text.split(",", -1)));
+  }
+
+  @Override
+  protected int call() throws IOException {
     Config config = config();
     Config.Feeds feeds = config.feeds(only);
     List<Status> statuses = new ArrayList<>();

@@ -20,41 +20,43 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
+import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 
-@CommandLine.Command(
-    name = "tune",
-    description =
-        "Times 1, 2, 4 and 8 COPYs in a row of objects in S3 into a scratch table, and names the best.")
 final class TuneCommand extends Command {
-  @CommandLine.Mixin ListingOptions listing = new ListingOptions();
+  private final ListingOptions listing = new ListingOptions();
+  private String table = "";
+  private String format = "";
+  private List<Integer> choices = List.of(1, 2, 4, 8);
 
-  @Option(
-      names = "--table",
-      required = true,
-      paramLabel = "TABLE",
-      description = "The table whose columns and keys the scratch table takes. It is not changed.")
-  String table = "";
-
-  @Option(
-      names = "--format",
-      required = true,
-      paramLabel = "SQL",
-      description =
-          "COPY's options for the objects, such as \"FORMAT AS CSV GZIP IGNOREHEADER 1\".")
-  String format = "";
-
-  @Option(
-      names = "--batches",
-      split = ",",
-      paramLabel = "N",
-      description = "The choices to time; by default 1,2,4,8.")
-  List<Integer> choices = List.of(1, 2, 4, 8);
+  TuneCommand() {
+    super(
+        "tune",
+        "Times 1, 2, 4 and 8 COPYs in a row of objects in S3 into a scratch table, and names the best.");
+  }
 
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    listing.declare(syntax);
+    syntax.required(
+        "table",
+        "TABLE",
+        "The table whose columns and keys the scratch table takes. It is not changed.",
+        text -> table = text);
+    syntax.required(
+        "format",
+        "SQL",
+        "COPY's options for the objects, such as \"FORMAT AS CSV GZIP IGNOREHEADER 1\".",
+        text -> format = text);
+    syntax.option(
+        "batches",
+        "N",
+        "The choices to time; by default 1,2,4,8.",
+        text -> choices = Stream.of(text.split(",", -1)).map(Integer::valueOf).toList());
+  }
+
+  @Override
+  protected int call() throws IOException {
     if (Collections.min(choices) < 1) {
       throw usage("--batches must be at least 1.");
     }

@@ -12,25 +12,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import picocli.CommandLine;
 
-@CommandLine.Command(
-    name = "validate",
-    description = "Lists every mistake in the configuration and the routes.")
 final class ValidateCommand extends Command {
-  @CommandLine.Option(
-      names = "--connect",
-      description = "Also tries the bucket, the role, the grants and each source.")
-  boolean connect;
-
+  private boolean connect;
   private final List<String> mistakes = new ArrayList<>();
 
   private interface Part<T> {
     T read() throws IOException;
   }
 
+  ValidateCommand() {
+    super("validate", "Lists every mistake in the configuration and the routes.");
+  }
+
   @Override
-  public Integer call() throws IOException {
+  protected void declare(Syntax syntax) {
+    syntax.flag(
+        "connect",
+        "Also tries the bucket, the role, the grants and each source.",
+        () -> connect = true);
+  }
+
+  @Override
+  protected int call() throws IOException {
     List<Probe.Finding> findings = new ArrayList<>();
     Optional<Config> config = checked(this::config);
     Optional<Setup> setup = config.isEmpty() ? Optional.empty() : checked(config.get()::setup);

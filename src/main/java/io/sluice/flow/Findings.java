@@ -12,7 +12,7 @@ final class Findings {
   private Findings() {}
 
   /**
-   * @param cutOff refused for how they end, as if their writers had not finished
+   * @param cutOff those that end as if their writers had not finished
    * @throws BatchAgain if what is staged holds a delivery that must wait
    */
   static void accept(Load load, List<Outcome> outcomes, List<Delivery> cutOff) {

@@ -88,7 +88,7 @@ public final class Parts {
         load,
         prepared.deliveries().stream().map(Outcome::of).toList(),
         prepared.deliveries().stream()
-            .filter(checked -> checked.refused() && checked.looksUnfinished())
+            .filter(Checked::looksUnfinished)
             .map(Checked::delivery)
             .toList());
     load.notes.addAll(prepared.notes());

@@ -1,7 +1,9 @@
 package io.sluice.parts;
 
-import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.IOException;
+
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import com.github.luben.zstd.util.Native; import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -23,7 +25,14 @@ public enum Codec {
     return extension;
   }
 
-  /** A stream that writes one frame, or one member, to {@code file}. */
+  /** Unpacks zstd's native library beside the caller, while the start leaves a core idle. */
+public static void loadAhead() {
+ Thread loader = new Thread(Native::load, "sluice-zstd");
+ loader.setDaemon(true);
+ loader.start();
+}
+
+/** A stream that writes one frame, or one member, to {@code file}. */
   OutputStream compressing(OutputStream file) throws IOException {
     return this == ZSTD ? new ZstdOutputStreamNoFinalizer(file, FASTEST) : new FastGzip(file);
   }

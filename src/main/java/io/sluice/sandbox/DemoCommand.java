@@ -7,6 +7,7 @@ import io.sluice.cli.Json;
 import io.sluice.cli.Logging;
 import io.sluice.cli.Outcomes;
 import io.sluice.cli.Stop;
+import io.sluice.cli.Syntax;
 import io.sluice.config.Config;
 import io.sluice.flow.LoadResult;
 import io.sluice.flow.Scratch;
@@ -22,13 +23,8 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import picocli.CommandLine;
 
 /** A sandbox, the service and a few sample files, in a temporary folder. */
-@CommandLine.Command(
-    name = "demo",
-    description =
-        "Starts a sandbox and the service, and loads sample files. It needs no AWS account.")
 public final class DemoCommand extends Command {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -54,23 +50,33 @@ public final class DemoCommand extends Command {
           table: demo.yours
       """;
 
-  @CommandLine.Option(names = "--once", description = "Exits after the samples.")
-  boolean once;
+  private boolean once;
+  private String host = "127.0.0.1";
+  private int port;
 
-  @CommandLine.Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description = "Where the status page listens; by default 127.0.0.1.")
-  String host = "127.0.0.1";
-
-  @CommandLine.Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "The status page's port; by default a free one.")
-  int port;
+  public DemoCommand() {
+    super(
+        "demo",
+        "Starts a sandbox and the service, and loads sample files. It needs no AWS account.");
+  }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  protected void declare(Syntax syntax) {
+    syntax.flag("once", "Exits after the samples.", () -> once = true);
+    syntax.option(
+        "host",
+        "ADDRESS",
+        "Where the status page listens; by default 127.0.0.1.",
+        text -> host = text);
+    syntax.option(
+        "port",
+        "N",
+        "The status page's port; by default a free one.",
+        text -> port = Integer.parseInt(text));
+  }
+
+  @Override
+  protected int call() throws IOException, InterruptedException {
     err()
         .println(
             "Starting the sandbox: PostgreSQL, S3 and SFTP on this machine. It is not Redshift.");

@@ -5,39 +5,41 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.cli.Command;
 import io.sluice.cli.Json;
 import io.sluice.cli.Stop;
+import io.sluice.cli.Syntax;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
 
 /** Runs the stand-ins on their own, for a service or a {@code load} in another terminal. */
-@CommandLine.Command(
-    name = "sandbox",
-    description = "Runs local stand-ins for Redshift, S3 and SFTP until stopped.")
 public final class SandboxCommand extends Command {
   static final int DEFAULT_SLICES = 8;
 
-  @CommandLine.Parameters(
-      paramLabel = "DIR",
-      description = "Where their data is kept, and sluice.yaml is written.")
-  Path folder = Path.of("");
+  private Path folder = Path.of("");
+  private int slices = DEFAULT_SLICES;
+  private boolean serverless;
 
-  @Option(
-      names = "--slices",
-      paramLabel = "N",
-      description = "The slices that the warehouse reports; by default ${DEFAULT-VALUE}.")
-  int slices = DEFAULT_SLICES;
-
-  @Option(
-      names = "--serverless",
-      description = "Imitates Serverless: SYS views, and no STL or STV.")
-  boolean serverless;
+  public SandboxCommand() {
+    super("sandbox", "Runs local stand-ins for Redshift, S3 and SFTP until stopped.");
+  }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  protected void declare(Syntax syntax) {
+    syntax.operands("DIR", 1, 1, text -> folder = Path.of(text));
+    syntax.option(
+        "slices",
+        "N",
+        "The slices that the warehouse reports; by default 8.",
+        text -> slices = Integer.parseInt(text));
+    syntax.flag(
+        "serverless",
+        "Imitates Serverless: SYS views, and no STL or STV.",
+        () -> serverless = true);
+  }
+
+  @Override
+  protected int call() throws IOException, InterruptedException {
     if (slices < 1) {
       throw usage("--slices must be at least 1.");
     }

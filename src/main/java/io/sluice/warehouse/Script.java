@@ -103,8 +103,7 @@ public record Script(
         Stream.of(List.of(new Sql("BEGIN")), open, copy, apply, List.of(new Sql("COMMIT")))
             .flatMap(List::stream)
             .toList();
-    return equals(NOTHING)
-        ? ""
+    return open.isEmpty() && copy.isEmpty() && apply.isEmpty() ? ""
         : Stream.of(alter, transaction, afterCommit)
             .flatMap(List::stream)
             .map(Script::shown)
