@@ -12,7 +12,10 @@ public enum Codec {
   ZSTD(".zst"),
   GZIP(".gz");
 
-  private static final int FASTEST = 1;
+  private static final int ZSTD_LEVEL = 1;
+
+/** An eighth slower than level 1, for parts that are a tenth smaller. */
+private static final int GZIP_LEVEL = 2;
 
   private final String extension;
 
@@ -34,13 +37,13 @@ public static void loadAhead() {
 
 /** A stream that writes one frame, or one member, to {@code file}. */
   OutputStream compressing(OutputStream file) throws IOException {
-    return this == ZSTD ? new ZstdOutputStreamNoFinalizer(file, FASTEST) : new FastGzip(file);
+    return this == ZSTD ? new ZstdOutputStreamNoFinalizer(file, ZSTD_LEVEL) : new FastGzip(file);
   }
 
   private static final class FastGzip extends GZIPOutputStream {
     FastGzip(OutputStream file) throws IOException {
       super(file, 64 * 1024);
-      def.setLevel(FASTEST);
+      def.setLevel(GZIP_LEVEL);
     }
   }
 }
