@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-import io.sluice.parts.Codec;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.config.FeedSettings;
@@ -11,6 +9,7 @@ import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
 import io.sluice.model.SluiceException;
+import io.sluice.parts.Codec;
 import io.sluice.parts.Part;
 import io.sluice.plan.Preparation;
 import io.sluice.plan.Prepared;
@@ -65,7 +64,9 @@ final class PrepareCommand extends Command {
 
   @Override
   protected int call() throws IOException {
-    Codec.loadAhead(); FeedSettings settings = options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
+    Codec.loadAhead();
+    FeedSettings settings =
+        options.settings(configIfAny(), codec == null ? Map.of() : Map.of("codec", codec));
     S3Url destination = checkedDestination();
     List<Delivery> deliveries = options.deliveries(settings);
     clearEarlierOutput();

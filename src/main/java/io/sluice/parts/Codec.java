@@ -1,9 +1,8 @@
 package io.sluice.parts;
 
-import java.io.IOException;
-
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
-import com.github.luben.zstd.util.Native; import java.io.IOException;
+import com.github.luben.zstd.util.Native;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -14,8 +13,8 @@ public enum Codec {
 
   private static final int ZSTD_LEVEL = 1;
 
-/** An eighth slower than level 1, for parts that are a tenth smaller. */
-private static final int GZIP_LEVEL = 2;
+  /** An eighth slower than level 1, for parts that are a tenth smaller. */
+  private static final int GZIP_LEVEL = 2;
 
   private final String extension;
 
@@ -29,13 +28,13 @@ private static final int GZIP_LEVEL = 2;
   }
 
   /** Unpacks zstd's native library beside the caller, while the start leaves a core idle. */
-public static void loadAhead() {
- Thread loader = new Thread(Native::load, "sluice-zstd");
- loader.setDaemon(true);
- loader.start();
-}
+  public static void loadAhead() {
+    Thread loader = new Thread(Native::load, "sluice-zstd");
+    loader.setDaemon(true);
+    loader.start();
+  }
 
-/** A stream that writes one frame, or one member, to {@code file}. */
+  /** A stream that writes one frame, or one member, to {@code file}. */
   OutputStream compressing(OutputStream file) throws IOException {
     return this == ZSTD ? new ZstdOutputStreamNoFinalizer(file, ZSTD_LEVEL) : new FastGzip(file);
   }

@@ -103,7 +103,8 @@ public record Script(
         Stream.of(List.of(new Sql("BEGIN")), open, copy, apply, List.of(new Sql("COMMIT")))
             .flatMap(List::stream)
             .toList();
-    return open.isEmpty() && copy.isEmpty() && apply.isEmpty() ? ""
+    return open.isEmpty() && copy.isEmpty() && apply.isEmpty()
+        ? ""
         : Stream.of(alter, transaction, afterCommit)
             .flatMap(List::stream)
             .map(Script::shown)
