@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.monitor.Alerts;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -86,6 +88,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
   }
 
   private static String line(ILoggingEvent event) {
+    // Camel's debug lines have an alert's URI decoded and in pieces, which would escape the mask.
+    if (!event.getLevel().isGreaterOrEqual(Level.INFO) && event.getThreadName().startsWith(Alerts.THREADS)) {
+      return "";
+    }
     String message = Masking.apply(String.valueOf(event.getFormattedMessage()));
     String trace =
         event.getThrowableProxy() == null

@@ -10,6 +10,9 @@ import org.apache.camel.builder.TemplatedRouteBuilder;
 
 /** The alerts of the configuration. Each has its own queue and route, from routes/alerts.yaml. */
 public final class Alerts {
+  /** How the names of the threads start that handle an alert's URI. */
+  public static final String THREADS = "alert-sender";
+
   private static final Duration LAST_CHANCE = Duration.ofSeconds(10);
 
   private final List<Alert> alerts;

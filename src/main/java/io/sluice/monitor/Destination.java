@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Destination {
   private static final Set<String> WEB = Set.of("http", "https");
-  private static final ExecutorService SENDERS = Threads.named("alert");
+  private static final ExecutorService SENDERS = Threads.named(Alerts.THREADS);
 
   private final CamelContext camel;
   private final AlertSettings settings;
@@ -150,7 +150,7 @@ final class Destination {
     return component;
   }
 
-  /** Camel's debug log has URIs in pieces, so the mask learns each piece. */
+  /** A component's warning may hold a part of the URI, so the mask learns each piece. */
   private String uri() {
     String uri = settings.to().reveal().strip();
     if (uri.contains("://")) {

@@ -1,5 +1,9 @@
 package io.sluice.monitor;
 
+import java.io.ByteArrayOutputStream;
+import org.slf4j.LoggerFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static io.sluice.monitor.Instance.eventually;
 import static io.sluice.monitor.RoutesManualTest.event;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +14,7 @@ import io.sluice.config.AlertSettings;
 import io.sluice.flow.Event;
 import io.sluice.settings.Form;
 import java.nio.file.Files;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -115,6 +120,24 @@ class AlertsTest extends CamelTestSupport {
             assertThat(getMockEndpoint("mock:own").getReceivedCounter()).isEqualTo(3);
           });
     }
+  }
+
+  @Test
+  void noPieceOfAUrlIsLoggedAtAnyLevel() throws Exception {
+    var camelLog = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("org.apache.camel");
+    PrintStream console = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    try (Webhook hook = new Webhook(() -> 500)) {
+      Alerts alerts = start("alerts: { pager: { to: '%s', retries: 0 } }".formatted(hook.url("/s3cret?sig=s3cret%2Bkey")));
+      System.setErr(new PrintStream(log, true, UTF_8));
+      camelLog.setLevel(ch.qos.logback.classic.Level.TRACE);
+      raise("late");
+      alerts.awaitSent();
+    } finally {
+      camelLog.setLevel(null);
+      System.setErr(console);
+    }
+    assertThat(log.toString(UTF_8)).contains("TRACE", "the server answered 500").doesNotContain("s3cret");
   }
 
   @Test
