@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-import io.sluice.monitor.Alerts;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -14,6 +12,7 @@ import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import io.sluice.model.Masking;
+import io.sluice.monitor.Alerts;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
@@ -89,7 +88,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
   private static String line(ILoggingEvent event) {
     // Camel's debug lines have an alert's URI decoded and in pieces, which would escape the mask.
-    if (!event.getLevel().isGreaterOrEqual(Level.INFO) && event.getThreadName().startsWith(Alerts.THREADS)) {
+    if (!event.getLevel().isGreaterOrEqual(Level.INFO)
+        && event.getThreadName().startsWith(Alerts.THREADS)) {
       return "";
     }
     String message = Masking.apply(String.valueOf(event.getFormattedMessage()));

@@ -1,11 +1,8 @@
 package io.sluice.monitor;
 
-import java.io.ByteArrayOutputStream;
-import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static io.sluice.monitor.Instance.eventually;
 import static io.sluice.monitor.RoutesManualTest.event;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,8 +10,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.config.AlertSettings;
 import io.sluice.flow.Event;
 import io.sluice.settings.Form;
-import java.nio.file.Files;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 class AlertsTest extends CamelTestSupport {
   @TempDir Path folder;
@@ -128,7 +127,10 @@ class AlertsTest extends CamelTestSupport {
     PrintStream console = System.err;
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     try (Webhook hook = new Webhook(() -> 500)) {
-      Alerts alerts = start("alerts: { pager: { to: '%s', retries: 0 } }".formatted(hook.url("/s3cret?sig=s3cret%2Bkey")));
+      Alerts alerts =
+          start(
+              "alerts: { pager: { to: '%s', retries: 0 } }"
+                  .formatted(hook.url("/s3cret?sig=s3cret%2Bkey")));
       System.setErr(new PrintStream(log, true, UTF_8));
       camelLog.setLevel(ch.qos.logback.classic.Level.TRACE);
       raise("late");
@@ -137,7 +139,9 @@ class AlertsTest extends CamelTestSupport {
       camelLog.setLevel(null);
       System.setErr(console);
     }
-    assertThat(log.toString(UTF_8)).contains("TRACE", "the server answered 500").doesNotContain("s3cret");
+    assertThat(log.toString(UTF_8))
+        .contains("TRACE", "the server answered 500")
+        .doesNotContain("s3cret");
   }
 
   @Test

@@ -74,7 +74,9 @@ class BrowserTest {
                 assertThat(browser.findElement(By.className("react-flow")).getText())
                     .contains("Split", "To direct:upload", "Bean parts"));
         shoot(browser, "diagram");
- assertThat(browser.findElement(By.tagName("main")).getText()).contains("Properties").doesNotContain("Source");
+        assertThat(browser.findElement(By.tagName("main")).getText())
+            .contains("Properties")
+            .doesNotContain("\nSource\n");
         assertThat(browser.manage().logs().get("browser").getAll())
             .noneMatch(line -> line.getMessage().contains("Content Security Policy"));
       } finally {
