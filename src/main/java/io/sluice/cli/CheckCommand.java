@@ -36,7 +36,7 @@ final class CheckCommand extends Command {
   private record Ground(
       Optional<Table> table, int slices, S3Url staging, CopyAccess access, String remark) {}
 
-  private record Planned(Prepared prepared, List<Outcome> outcomes, int parts, String sql) {}
+  private record Planned(Prepared prepared, List<Outcome> outcomes, String sql) {}
 
   CheckCommand() {
     super(
@@ -140,7 +140,7 @@ final class CheckCommand extends Command {
             new Planned(
                 prepared,
                 prepared.deliveries().stream().map(Outcome::of).toList(),
-                rehearsal.preparation().plannedParts(),
+                
                 rehearsal.script(prepared, ground.staging(), ground.access()).text()));
         table = prepared.table();
         waiting = waiting.subList(prepared.deliveries().size(), waiting.size());
@@ -177,10 +177,9 @@ final class CheckCommand extends Command {
       prepared.notes().forEach(note -> out().println(Printable.of(note)));
       out()
           .printf(
-              "%nPlan: %s %d rows, from about %d %s parts for %d slices.%n%n",
+              "%nPlan: %s %d rows, from %s parts cut for %d slices.%n%n",
               Form.spelling(prepared.rules().mode()),
               prepared.rows(),
-              load.parts(),
               Form.spelling(settings.plan().codec()),
               ground.slices());
       load.sql().lines().forEach(line -> out().println(Printable.of(line)));
@@ -196,7 +195,7 @@ final class CheckCommand extends Command {
                 .toList(),
         "notes", load.prepared().notes(),
         "rows", load.prepared().rows(),
-        "parts", load.parts(),
+        
         "sql", load.sql());
   }
 }

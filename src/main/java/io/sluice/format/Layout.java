@@ -18,6 +18,7 @@ import java.util.Map;
  * @param typed whether "" and null are different values
  * @param header the text that goes above rejected records, with its line end
  * @param charset the encoding in which rejected records are saved
+ * @param pointsInDoubt whether a point in a number may group thousands
  */
 public record Layout(
     String name,
@@ -26,7 +27,7 @@ public record Layout(
     Map<String, ColumnType> declaredTypes,
     boolean typed,
     String header,
-    Charset charset) {
+    Charset charset, boolean pointsInDoubt) {
 
   /** For a format whose records name their own values. */
   public static Layout keyed(String name, String description) {
@@ -36,7 +37,7 @@ public record Layout(
   /** For a format that states its columns and their types. */
   public static Layout declared(
       String name, String description, List<String> columns, Map<String, ColumnType> types) {
-    return new Layout(name, description, columns, types, true, "", UTF_8);
+    return new Layout(name, description, columns, types, true, "", UTF_8, false);
   }
 
   public boolean isKeyed() {

@@ -1,5 +1,7 @@
 package io.sluice.plan;
 
+import io.sluice.schema.ThousandsPoints;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -145,7 +147,11 @@ final class RecordsCheck {
 
   private Conversion clean(Binding.Field field) {
     Cleaning.apply(cells, field.column(), field.values(), records.traits().mayHoldNul(), findings);
-    Conversion conversion = conversions.get(field.values());
+    ColumnType type = field.slot().type();
+if (entry.layout.pointsInDoubt() && field.added() == null && (type == null || !field.slot().mayHoldText())) {
+ ThousandsPoints.refuse(cells, field.column(), field.values(), findings);
+}
+Conversion conversion = conversions.get(field.values());
     if (conversion == null) {
       conversion = new Conversion(field.values(), findings);
       conversions.put(field.values(), conversion);

@@ -86,6 +86,5 @@ public final class JsonText {
         Map.of(),
         true,
         text.hasByteOrderMark() ? "\uFEFF" : "",
-        text.charset());
-  }
+        text.charset(), false); }
 }
