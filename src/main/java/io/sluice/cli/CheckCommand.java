@@ -140,7 +140,6 @@ final class CheckCommand extends Command {
             new Planned(
                 prepared,
                 prepared.deliveries().stream().map(Outcome::of).toList(),
-                
                 rehearsal.script(prepared, ground.staging(), ground.access()).text()));
         table = prepared.table();
         waiting = waiting.subList(prepared.deliveries().size(), waiting.size());
@@ -195,7 +194,6 @@ final class CheckCommand extends Command {
                 .toList(),
         "notes", load.prepared().notes(),
         "rows", load.prepared().rows(),
-        
         "sql", load.sql());
   }
 }

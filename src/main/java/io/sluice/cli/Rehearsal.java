@@ -56,7 +56,9 @@ final class Rehearsal {
   }
 
   String progress() {
-    return ProgressLine.of(preparation.bytesRead(), bytes) + " read" + (preparation.plannedParts() > 1 ? ", into " + preparation.plannedParts() + " parts" : "");
+    return ProgressLine.of(preparation.bytesRead(), bytes)
+        + " read"
+        + (preparation.plannedParts() > 1 ? ", into " + preparation.plannedParts() + " parts" : "");
   }
 
   Script script(Prepared prepared, S3Url folder, CopyAccess access) {

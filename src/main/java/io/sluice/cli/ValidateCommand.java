@@ -6,6 +6,7 @@ import io.sluice.config.Setup;
 import io.sluice.flow.Probe;
 import io.sluice.flow.Service;
 import io.sluice.model.SluiceException;
+import io.sluice.monitor.Alerts;
 import io.sluice.settings.Mistakes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,6 +56,7 @@ final class ValidateCommand extends Command {
             : checked(() -> Service.start(setup.get(), Service.Life.DRY));
     if (started.isPresent()) {
       try (Service service = started.get()) {
+        checked(() -> Alerts.start(service.camel(), setup.orElseThrow().alerts()));
         if (connect) {
           findings.addAll(
               new Probe(service.connections()).all(feeds.stream().map(service::open).toList()));

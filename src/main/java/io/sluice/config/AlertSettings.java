@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import io.sluice.model.EventType;
 import io.sluice.settings.Form;
 import io.sluice.settings.Secret;
 import io.sluice.settings.Section;
@@ -11,21 +12,9 @@ import java.util.regex.Pattern;
 
 /** Where to send which events. */
 public record AlertSettings(
-    String name, Secret to, List<Occasion> events, int retries, Duration timeout) {
+    String name, Secret to, List<EventType> events, int retries, Duration timeout) {
   /** A name becomes part of a route id, a queue and a bean name. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w-]{0,47}");
-
-  /** The types of event. */
-  public enum Occasion {
-    LOADED,
-    SKIPPED,
-    PARTIAL,
-    DEAD_LETTERED,
-    BLOCKED,
-    OUTAGE,
-    RECOVERED,
-    LATE
-  }
 
   static List<AlertSettings> readAll(Section root) {
     List<AlertSettings> alerts = new ArrayList<>();
@@ -47,17 +36,17 @@ public record AlertSettings(
             "to",
             Secret.FORM,
             "The Camel endpoint URI that gets each event as JSON, such as a webhook's URL; it is never shown.");
-    List<Occasion> events =
+    List<EventType> events =
         alert.get(
             "events",
-            Form.oneOf(Occasion.class).list(),
+            Form.oneOf(EventType.class).list(),
             List.of(
-                Occasion.PARTIAL,
-                Occasion.DEAD_LETTERED,
-                Occasion.BLOCKED,
-                Occasion.OUTAGE,
-                Occasion.RECOVERED,
-                Occasion.LATE),
+                EventType.PARTIAL,
+                EventType.DEAD_LETTERED,
+                EventType.BLOCKED,
+                EventType.OUTAGE,
+                EventType.RECOVERED,
+                EventType.LATE),
             "The types of event to send; `loaded` and `skipped` can be chosen too.");
     int retries =
         alert.get(

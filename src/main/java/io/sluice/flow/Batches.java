@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.sluice.config.BatchSettings;
 import io.sluice.config.FeedSettings;
 import io.sluice.model.Delivery;
+import io.sluice.model.EventType;
 import io.sluice.model.Verdict;
 import io.sluice.schema.Table;
 import io.sluice.source.Backlog;
@@ -127,7 +128,7 @@ public final class Batches {
                     "Later files wait for the dead letter %s. Fix it in %s and run: sluice replay %s. To give it up, delete that folder."
                         .formatted(letter.name(), letter.place(), letter.id()));
     if (feed.state().hold(cause.orElse(null))) {
-      events.send(Event.of(Event.Type.BLOCKED, feed, cause.orElseThrow()));
+      events.send(Event.of(EventType.BLOCKED, feed, cause.orElseThrow()));
     }
     return cause.isPresent();
   }

@@ -1,5 +1,6 @@
 package io.sluice.flow;
 
+import io.sluice.model.EventType;
 import io.sluice.model.Masking;
 import io.sluice.model.Printable;
 import io.sluice.settings.Form;
@@ -20,27 +21,17 @@ public record Event(
     String table,
     String message,
     Map<String, Object> details) {
-  public enum Type {
-    LOADED,
-    SKIPPED,
-    PARTIAL,
-    DEAD_LETTERED,
-    BLOCKED,
-    OUTAGE,
-    RECOVERED,
-    LATE
-  }
 
-  static Event of(Type type, Feed feed, String message) {
+  static Event of(EventType type, Feed feed, String message) {
     return of(type, feed, message, Map.of());
   }
 
-  static Event of(Type type, Feed feed, String message, Map<String, Object> details) {
+  static Event of(EventType type, Feed feed, String message, Map<String, Object> details) {
     return of(type, feed.name(), feed.settings().table().toString(), message, details);
   }
 
   static Event of(
-      Type type, String feed, String table, String message, Map<String, Object> details) {
+      EventType type, String feed, String table, String message, Map<String, Object> details) {
     return new Event(
         Form.spelling(type),
         Instant.now().toString(),
@@ -51,7 +42,7 @@ public record Event(
   }
 
   public boolean needsAttention() {
-    return Stream.of(Type.LOADED, Type.SKIPPED, Type.RECOVERED)
+    return Stream.of(EventType.LOADED, EventType.SKIPPED, EventType.RECOVERED)
         .map(Form::spelling)
         .noneMatch(type::equals);
   }

@@ -2,6 +2,7 @@ package io.sluice.flow;
 
 import static java.util.stream.Collectors.joining;
 
+import io.sluice.model.EventType;
 import io.sluice.model.RowCounts;
 import io.sluice.model.Verdict;
 import io.sluice.warehouse.LedgerRow;
@@ -76,7 +77,7 @@ public final class Events {
 
   void recovered(Feed feed) {
     if (feed.state().recover()) {
-      send(Event.of(Event.Type.RECOVERED, feed, "The feed works again."));
+      send(Event.of(EventType.RECOVERED, feed, "The feed works again."));
     }
   }
 
@@ -114,7 +115,7 @@ public final class Events {
                   load.notes().stream().map(note -> " " + note).collect(joining()));
       send(
           Event.of(
-              Event.Type.LOADED,
+              EventType.LOADED,
               feed,
               message,
               details(load, loaded, Map.of("changes", changes, "millis", load.millis()))));
@@ -123,7 +124,7 @@ public final class Events {
     if (!skipped.isEmpty()) {
       send(
           Event.of(
-              Event.Type.SKIPPED,
+              EventType.SKIPPED,
               feed,
               "Skipped %s: %s.".formatted(named(skipped), skipped.get(0).reason()),
               details(load, skipped, Map.of())));
@@ -137,7 +138,7 @@ public final class Events {
                 : "Refused ";
         send(
             Event.of(
-                outcome.partial() ? Event.Type.PARTIAL : Event.Type.DEAD_LETTERED,
+                outcome.partial() ? EventType.PARTIAL : EventType.DEAD_LETTERED,
                 feed,
                 what
                     + outcome.delivery().name()

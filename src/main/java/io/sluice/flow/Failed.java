@@ -1,5 +1,6 @@
 package io.sluice.flow;
 
+import io.sluice.model.EventType;
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
 import io.sluice.model.RowCounts;
@@ -94,7 +95,7 @@ public final class Failed {
       boolean outage = failure.kind() == SluiceException.Kind.OUTAGE;
       events.send(
           Event.of(
-              outage ? Event.Type.OUTAGE : Event.Type.BLOCKED,
+              outage ? EventType.OUTAGE : EventType.BLOCKED,
               feed,
               String.valueOf(failure.getMessage())));
       if (Failures.isUnexpected(failure)) {

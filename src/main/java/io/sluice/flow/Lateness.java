@@ -1,5 +1,6 @@
 package io.sluice.flow;
 
+import io.sluice.model.EventType;
 import io.sluice.settings.Units;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +45,7 @@ public final class Lateness {
       silences.put(feed, new Silence(arrivals, silence.since(), silence.periodsTold() + 1));
       events.send(
           Event.of(
-              Event.Type.LATE,
+              EventType.LATE,
               feed,
               "No file has come since %s; one is expected every %s."
                   .formatted(

@@ -3,6 +3,7 @@ package io.sluice.flow;
 import io.sluice.config.Config;
 import io.sluice.config.FeedSettings;
 import io.sluice.config.Setup;
+import io.sluice.model.EventType;
 import io.sluice.source.Source;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -155,7 +156,7 @@ public final class Service implements AutoCloseable {
                     .events()
                     .send(
                         Event.of(
-                            Event.Type.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
+                            EventType.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
     List<Feed> watched = feeds.working().stream().map(this::open).toList();
     watched.forEach(feed -> feed.source().watch());
     return watched;

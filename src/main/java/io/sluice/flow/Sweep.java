@@ -1,5 +1,6 @@
 package io.sluice.flow;
 
+import io.sluice.model.EventType;
 import io.sluice.source.DeadLetter;
 import java.io.IOException;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class Sweep {
   private void raise(Feed feed, DeadLetter letter) {
     events.send(
         Event.of(
-            Event.Type.DEAD_LETTERED,
+            EventType.DEAD_LETTERED,
             feed,
             letter.name() + " changed after it was loaded. Report: " + letter.place(),
             Map.of(

@@ -27,7 +27,8 @@ public record Layout(
     Map<String, ColumnType> declaredTypes,
     boolean typed,
     String header,
-    Charset charset, boolean pointsInDoubt) {
+    Charset charset,
+    boolean pointsInDoubt) {
 
   /** For a format whose records name their own values. */
   public static Layout keyed(String name, String description) {

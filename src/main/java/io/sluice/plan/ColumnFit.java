@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.format.Records;
 import io.sluice.model.Fault;
 import io.sluice.schema.Column;
+import io.sluice.schema.ColumnMatcher;
 import io.sluice.schema.ColumnType;
 import io.sluice.schema.RowRules;
 import io.sluice.schema.Table;
 import io.sluice.settings.Spelling;
+import io.sluice.warehouse.TableSql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -153,8 +155,9 @@ final class ColumnFit {
           "unknown-column",
           table.name() + " has no such column",
           "Set evolve.newColumns to add or ignore, or add it: "
-              + Advice.addColumn(
-                  table.name(), slot.name(), supply.typeOf(slot, destination.settings)));
+              + TableSql.addColumn(
+                  table.name(), slot.name(), supply.typeOf(slot, destination.settings))
+              + ";");
     }
   }
 

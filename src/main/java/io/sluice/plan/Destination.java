@@ -6,6 +6,7 @@ import io.sluice.model.Mode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TableName;
 import io.sluice.schema.Column;
+import io.sluice.schema.ColumnMatcher;
 import io.sluice.schema.ColumnNames;
 import io.sluice.schema.ColumnType;
 import io.sluice.schema.RowRules;

@@ -1,7 +1,5 @@
 package io.sluice.plan;
 
-import io.sluice.schema.ThousandsPoints;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -15,8 +13,10 @@ import io.sluice.schema.Evidence;
 import io.sluice.schema.Findings;
 import io.sluice.schema.Inference;
 import io.sluice.schema.Misfit;
+import io.sluice.schema.ThousandsPoints;
 import io.sluice.schema.ValueKind;
 import io.sluice.schema.ValueSettings;
+import io.sluice.warehouse.TableSql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -148,10 +148,12 @@ final class RecordsCheck {
   private Conversion clean(Binding.Field field) {
     Cleaning.apply(cells, field.column(), field.values(), records.traits().mayHoldNul(), findings);
     ColumnType type = field.slot().type();
-if (entry.layout.pointsInDoubt() && field.added() == null && (type == null || !field.slot().mayHoldText())) {
- ThousandsPoints.refuse(cells, field.column(), field.values(), findings);
-}
-Conversion conversion = conversions.get(field.values());
+    if (entry.layout.pointsInDoubt()
+        && field.added() == null
+        && (type == null || !field.slot().mayHoldText())) {
+      ThousandsPoints.refuse(cells, field.column(), field.values(), findings);
+    }
+    Conversion conversion = conversions.get(field.values());
     if (conversion == null) {
       conversion = new Conversion(field.values(), findings);
       conversions.put(field.values(), conversion);
@@ -203,7 +205,8 @@ Conversion conversion = conversions.get(field.values());
         misfit.cause(),
         misfit.reason(),
         "Shorten the value, set cut or evolve.widen, or widen the column: "
-            + Advice.widen(destination.name, column.name(), ColumnType.varchar(length)));
+            + TableSql.widen(destination.name, column.name(), ColumnType.varchar(length))
+            + ";");
   }
 
   private void reject(int row, String column, long cell, Misfit misfit) {

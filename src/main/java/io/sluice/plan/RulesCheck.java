@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.sluice.model.Mode;
 import io.sluice.model.SluiceException;
 import io.sluice.schema.Column;
+import io.sluice.schema.ColumnMatcher;
 import io.sluice.schema.ColumnNames;
 import io.sluice.schema.ColumnType;
 import io.sluice.schema.RowRules;
 import io.sluice.schema.Table;
+import io.sluice.warehouse.TableSql;
 import java.util.List;
 import java.util.Optional;
 
@@ -88,7 +90,8 @@ final class RulesCheck {
           setting,
           name,
           "has no such column. Set evolve.newColumns to add, or add it: "
-              + Advice.addColumn(table.name(), ColumnNames.legal(name), suggested));
+              + TableSql.addColumn(table.name(), ColumnNames.legal(name), suggested)
+              + ";");
     }
     if (column.isPresent() && column.get().filler() == Column.Filler.IDENTITY) {
       throw blocked(

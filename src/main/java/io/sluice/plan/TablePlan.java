@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.Mode;
 import io.sluice.schema.Column;
+import io.sluice.schema.ColumnMatcher;
 import io.sluice.schema.ColumnType;
 import io.sluice.schema.Evidence;
 import io.sluice.schema.RowRules;

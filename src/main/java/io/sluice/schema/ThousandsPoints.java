@@ -32,11 +32,15 @@ public final class ThousandsPoints {
     List<Integer> doubtful = new ArrayList<>();
     for (int row = 0; row < cells.rows(); row++) {
       long cell = cells.trimmed(cells.get(row, column));
-      if (Words.holds(cells.bytes(), Cells.start(cell), Cells.start(cell) + Cells.length(cell), '.')) {
+      if (Words.holds(
+          cells.bytes(), Cells.start(cell), Cells.start(cell) + Cells.length(cell), '.')) {
         String value = cells.text(cell);
-if (GROUPED.matcher(value).matches()) { doubtful.add(row); } else if (value.indexOf(',') < 0) {
- // A decimal such as 0.5, or text or a date, whose column holds no numbers to misread.
- return; }
+        if (GROUPED.matcher(value).matches()) {
+          doubtful.add(row);
+        } else if (value.indexOf(',') < 0) {
+          // A decimal such as 0.5, or text or a date, whose column holds no numbers to misread.
+          return;
+        }
       }
     }
     doubtful.forEach(row -> findings.refuse(row, AMBIGUOUS));

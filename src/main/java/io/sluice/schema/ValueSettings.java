@@ -27,7 +27,9 @@ public record ValueSettings(
       new ValueSettings(
           Optional.empty(),
           Optional.empty(),
-          Optional.empty(), Optional.empty(), List.of(),
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
           List.of(),
           true,
           false,
@@ -39,9 +41,11 @@ public record ValueSettings(
   static final String EPOCH_MILLIS = "epoch-millis";
   static final String SPREADSHEET = "spreadsheet";
 
-  public boolean decimalComma() { return statedDecimalComma.orElse(false); }
+  public boolean decimalComma() {
+    return statedDecimalComma.orElse(false);
+  }
 
-/** Reads a section's value settings; those that it leaves out come from {@code base}. */
+  /** Reads a section's value settings; those that it leaves out come from {@code base}. */
   public static ValueSettings read(Section section, ValueSettings base) {
     return new ValueSettings(
         section
@@ -62,7 +66,12 @@ public record ValueSettings(
                 Form.parsed(ValueSettings::zone),
                 "The time zone of timestamps that have no offset, such as UTC or Europe/Paris.")
             .or(base::zone),
-        section.optional("decimalComma", Form.FLAG, "`true` reads 12,5 as twelve and a half; `false` says that 2.500 in a file with semicolons is two and a half.").or(base::statedDecimalComma),
+        section
+            .optional(
+                "decimalComma",
+                Form.FLAG,
+                "`true` reads 12,5 as twelve and a half; `false` says that 2.500 in a file with semicolons is two and a half.")
+            .or(base::statedDecimalComma),
         section.get(
             "numberPattern",
             Form.parsed(ValueSettings::numberPattern).list(),

@@ -2,6 +2,7 @@ package io.sluice.warehouse;
 
 import io.sluice.model.TableName;
 import io.sluice.schema.Column;
+import io.sluice.schema.ColumnType;
 import io.sluice.schema.Table;
 import io.sluice.schema.TableChange;
 import io.sluice.schema.TableDesign;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Statements that create and alter a target. */
-final class TableSql {
+public final class TableSql {
   /** The comment by which Sluice knows a table that it may widen. It is a stored format. */
   static final String CREATED_BY_SLUICE = "Created by Sluice";
 
@@ -32,19 +33,29 @@ final class TableSql {
   }
 
   static List<Sql> alter(TableName table, TableChange.Alter alter) {
-    String start = "ALTER TABLE " + Quoting.name(table);
     return Stream.concat(
-            alter.widened().stream()
-                .map(
-                    column ->
-                        start
-                            + " ALTER COLUMN "
-                            + Quoting.name(column.name())
-                            + " TYPE "
-                            + column.type().sql()),
-            alter.added().stream().map(column -> start + " ADD COLUMN " + definition(column)))
+            alter.widened().stream().map(column -> widen(table, column.name(), column.type())),
+            alter.added().stream().map(column -> addColumn(table, column.name(), column.type())))
         .map(Sql::new)
         .toList();
+  }
+
+  public static String addColumn(TableName table, String column, ColumnType type) {
+    return "ALTER TABLE "
+        + Quoting.name(table)
+        + " ADD COLUMN "
+        + Quoting.name(column)
+        + " "
+        + type.sql();
+  }
+
+  public static String widen(TableName table, String column, ColumnType type) {
+    return "ALTER TABLE "
+        + Quoting.name(table)
+        + " ALTER COLUMN "
+        + Quoting.name(column)
+        + " TYPE "
+        + type.sql();
   }
 
   static String definition(Column column) {

@@ -7,9 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.sluice.config.AlertSettings;
 import io.sluice.flow.Event;
-import io.sluice.settings.Form;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -17,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.camel.test.junit6.CamelTestSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -157,11 +154,5 @@ class AlertsTest extends CamelTestSupport {
     assertThatThrownBy(() -> start("alerts: { pager: { to: '%s' } }".formatted(uri)))
         .hasMessageContaining("alerts.pager.to")
         .hasMessageNotContaining("s3cret");
-  }
-
-  @Test
-  void everyTypeOfEventCanBeChosen() {
-    assertThat(Stream.of(AlertSettings.Occasion.values()).map(Form::spelling))
-        .containsExactlyElementsOf(Stream.of(Event.Type.values()).map(Form::spelling).toList());
   }
 }

@@ -1,13 +1,12 @@
 package io.sluice.plan;
 
-import java.util.List;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.Fault;
 import io.sluice.model.Faults;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -190,24 +189,37 @@ class ValuesTest {
   }
 
   @Test
-void aPointThatMayGroupThousandsIsNeverGuessed() {
- for (String file : List.of("n;v\n1;12\n2;1.000\n", "n;v\n" + "1;12\n".repeat(5000) + "2;-2.500\n")) {
-  assertThat(new Trial(scratch).files(file).run().fault().cause()).isEqualTo("ambiguous-number");
-  assertThat(new Trial(scratch).table("n INT", "v INT").files(file).run().fault().cause()).isEqualTo("ambiguous-number");
- }
-}
+  void aPointThatMayGroupThousandsIsNeverGuessed() {
+    for (String file :
+        List.of("n;v\n1;12\n2;1.000\n", "n;v\n" + "1;12\n".repeat(5000) + "2;-2.500\n")) {
+      assertThat(new Trial(scratch).files(file).run().fault().cause())
+          .isEqualTo("ambiguous-number");
+      assertThat(new Trial(scratch).table("n INT", "v INT").files(file).run().fault().cause())
+          .isEqualTo("ambiguous-number");
+    }
+  }
 
-@Test
-void aSettingOrAnotherValueSettlesWhatAPointMeans() {
- String file = "n;v\n1;2.500\n";
- assertThat(new Trial(scratch).set("values.decimalComma=false").files(file).run().rows()).containsExactly("1|2.500");
- assertThat(new Trial(scratch).set("values.decimalComma=true", "values.numberPattern=#,##0.##").files(file).run().rows()).containsExactly("1|2500");
- assertThat(new Trial(scratch).files("n;v\n0.5;2.500\n").run().rows()).containsExactly("0.5|2.500");
- assertThat(new Trial(scratch).files("n,v\n1,2.500\n").run().rows()).containsExactly("1|2.500");
- assertThat(new Trial(scratch).table("n INT", "v VARCHAR(9)").files(file).run().rows()).containsExactly("1|2.500");
-}
+  @Test
+  void aSettingOrAnotherValueSettlesWhatAPointMeans() {
+    String file = "n;v\n1;2.500\n";
+    assertThat(new Trial(scratch).set("values.decimalComma=false").files(file).run().rows())
+        .containsExactly("1|2.500");
+    assertThat(
+            new Trial(scratch)
+                .set("values.decimalComma=true", "values.numberPattern=#,##0.##")
+                .files(file)
+                .run()
+                .rows())
+        .containsExactly("1|2500");
+    assertThat(new Trial(scratch).files("n;v\n0.5;2.500\n").run().rows())
+        .containsExactly("0.5|2.500");
+    assertThat(new Trial(scratch).files("n,v\n1,2.500\n").run().rows()).containsExactly("1|2.500");
+    assertThat(new Trial(scratch).table("n INT", "v VARCHAR(9)").files(file).run().rows())
+        .containsExactly("1|2.500");
+  }
 
-@Test void spreadsheetDamageIsRefusedInANewTableToo() {
+  @Test
+  void spreadsheetDamageIsRefusedInANewTableToo() {
     var result =
         new Trial(scratch).files("n,v\n1,1234567890123456\n2,1.23457E+15\n", "n,v\n1,2\n").run();
     assertThat(result.refusals()).containsExactly(true, false);

@@ -1,7 +1,5 @@
 package io.sluice.format.delimited;
 
-import io.sluice.schema.ThousandsPoints;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +12,7 @@ import io.sluice.format.Records;
 import io.sluice.format.Refusal;
 import io.sluice.format.Text;
 import io.sluice.schema.Misfit;
+import io.sluice.schema.ThousandsPoints;
 import io.sluice.schema.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -123,14 +122,28 @@ public final class DelimitedReader implements RecordReader {
             + (heading.headerLine() == 0 ? "no header" : "header on line " + heading.headerLine());
     String header = (text.hasByteOrderMark() ? "\uFEFF" : "") + new String(top, 0, length, UTF_8);
     return new Layout(
-        file, description, heading.columns(), Map.of(), false, header, text.charset(), pointsInDoubt()); }
+        file,
+        description,
+        heading.columns(),
+        Map.of(),
+        false,
+        header,
+        text.charset(),
+        pointsInDoubt());
+  }
 
-private boolean pointsInDoubt() {
- if (heading.dialect().delimiter() != ';') { return false; }
- int end = Math.min(ahead.size(), FIRST_LOOK);
- while (end > 0 && ahead.bytes()[end - 1] != '\n' && ahead.bytes()[end - 1] != '\r') { end--; }
- return Sample.of(heading.dialect(), ahead.bytes(), 0, end, false).rows().stream().flatMap(row -> row.cells().stream()).noneMatch(ThousandsPoints::settles);
-}
+  private boolean pointsInDoubt() {
+    if (heading.dialect().delimiter() != ';') {
+      return false;
+    }
+    int end = Math.min(ahead.size(), FIRST_LOOK);
+    while (end > 0 && ahead.bytes()[end - 1] != '\n' && ahead.bytes()[end - 1] != '\r') {
+      end--;
+    }
+    return Sample.of(heading.dialect(), ahead.bytes(), 0, end, false).rows().stream()
+        .flatMap(row -> row.cells().stream())
+        .noneMatch(ThousandsPoints::settles);
+  }
 
   @Override
   public Layout layout() {

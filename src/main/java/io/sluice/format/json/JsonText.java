@@ -86,5 +86,7 @@ public final class JsonText {
         Map.of(),
         true,
         text.hasByteOrderMark() ? "\uFEFF" : "",
-        text.charset(), false); }
+        text.charset(),
+        false);
+  }
 }

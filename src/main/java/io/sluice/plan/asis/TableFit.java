@@ -3,14 +3,18 @@ package io.sluice.plan.asis;
 import io.sluice.format.Refusal;
 import io.sluice.schema.Column;
 import io.sluice.schema.Column.Filler;
-import io.sluice.schema.ColumnNames;
+import io.sluice.schema.ColumnMatcher;
 import io.sluice.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 
 /** Matches a file's names to a table that cannot be changed for it. */
-record TableFit(String file, Table table) {
+record TableFit(String file, Table table, ColumnMatcher matcher) {
+  TableFit(String file, Table table) {
+    this(file, table, new ColumnMatcher(table.columns().stream().map(Column::name).toList()));
+  }
+
   /** The table's column for each name, in the same order. */
   List<Column> columnsFor(List<String> names) {
     List<Column> matched = new ArrayList<>();
@@ -45,27 +49,17 @@ record TableFit(String file, Table table) {
   }
 
   Column find(String name) {
-    List<UnaryOperator<String>> looserAndLooser =
-        List.of(
-            UnaryOperator.identity(),
-            ColumnNames::folded,
-            ColumnNames::legal,
-            ColumnNames::essence);
-    for (UnaryOperator<String> spelling : looserAndLooser) {
-      String wanted = spelling.apply(name);
-      List<Column> found =
-          table.columns().stream()
-              .filter(column -> spelling.apply(column.name()).equals(wanted))
-              .toList();
-      if (found.size() == 1) {
-        return found.get(0);
-      }
-    }
-    throw refusal(
-        name,
-        "unknown-column",
-        table.name() + " has no such column",
-        "Add it with ALTER TABLE, or remove it from the file.");
+    Optional<String> found = matcher.find(name);
+    return table.columns().stream()
+        .filter(column -> found.equals(Optional.of(column.name())))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                refusal(
+                    name,
+                    "unknown-column",
+                    table.name() + " has no such column",
+                    "Add it with ALTER TABLE, or remove it from the file."));
   }
 
   Refusal refusal(String column, String cause, String reason, String fix) {

@@ -1,6 +1,5 @@
-package io.sluice.plan;
+package io.sluice.schema;
 
-import io.sluice.schema.ColumnNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the column that a name means, as a person would: exactly if it can, else by its letters.
  */
-final class ColumnMatcher {
+public final class ColumnMatcher {
   private final Map<String, String> byFolded = new HashMap<>();
   private final Map<String, List<String>> byLegal = new HashMap<>();
   private final Map<String, List<String>> byEssence = new HashMap<>();
 
-  ColumnMatcher(Collection<String> columns) {
+  public ColumnMatcher(Collection<String> columns) {
     for (String column : columns) {
       byFolded.put(ColumnNames.folded(column), column);
       byLegal.computeIfAbsent(ColumnNames.legal(column), absent -> new ArrayList<>()).add(column);
@@ -29,7 +28,7 @@ final class ColumnMatcher {
     }
   }
 
-  Optional<String> find(String name) {
+  public Optional<String> find(String name) {
     return Optional.ofNullable(find(name, Set.of()));
   }
 
@@ -46,7 +45,7 @@ final class ColumnMatcher {
   }
 
   /** A different name for each header: a column's if it means one, else a new one. */
-  List<String> namesFor(List<String> headers) {
+  public List<String> namesFor(List<String> headers) {
     List<String> names = ColumnNames.distinct(headers);
     if (byFolded.isEmpty()) {
       return names;
