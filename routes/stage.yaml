@@ -52,6 +52,7 @@
         - setProperty: { name: upload, expression: { simple: { expression: "${body}" } } }
         - setHeader: { name: CamelAwsS3Key, expression: { simple: { expression: "${body.key}" } } }
         - setBody: { expression: { simple: { expression: "${body.file}" } } }
-        - to:
+        # toD makes the endpoint at the first upload. It calls S3 as it starts, and S3 may be down.
+        - toD:
             uri: "aws2-s3://{{staging.bucket}}"
             parameters: { amazonS3Client: "#s3", deleteAfterWrite: true }

@@ -1,7 +1,5 @@
 package io.sluice.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,6 +12,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.secretsmanager.model.ResourceNotFoundException;
+import software.amazon.awssdk.services.secretsmanager.model.SecretsManagerException;
 
 /** Reads AWS Secrets Manager, where each call is billed, and notices a rotation within a minute. */
 final class AwsSecrets {
@@ -47,10 +46,19 @@ final class AwsSecrets {
     fetching = true;
     try (SecretsManagerClient client =
         new Aws(settings.get()).client(SecretsManagerClient.builder())) {
-      return requireNonNullElse(
-          client.getSecretValue(request -> request.secretId(name)).secretString(), "");
+      String text = client.getSecretValue(request -> request.secretId(name)).secretString();
+      if (text == null) {
+        throw new IllegalArgumentException("the secret " + name + " is binary; store it as text");
+      }
+      return text;
     } catch (ResourceNotFoundException e) {
       throw new IllegalArgumentException("Secrets Manager has no secret " + name, e);
+    } catch (SecretsManagerException e) {
+      if (e.statusCode() >= 500 || e.isThrottlingException()) {
+        throw e;
+      }
+      throw new IllegalArgumentException(
+          "Secrets Manager does not give " + name + ": " + e.getMessage(), e);
     } finally {
       fetching = false;
     }
@@ -63,8 +71,9 @@ final class AwsSecrets {
     } catch (JsonProcessingException quotesTheSecret) {
       value = null;
     }
-    if (value == null) {
-      throw new IllegalArgumentException("the secret " + name + " is not JSON with a key " + key);
+    if (value == null || value.isNull() || value.isContainerNode()) {
+      throw new IllegalArgumentException(
+          "the secret " + name + " is not JSON with a key " + key + " that holds text or a number");
     }
     return value.asText();
   }

@@ -31,7 +31,7 @@ class AwsSecretsTest {
           "broken",
           "{\"password\": hushbroken}",
           "json",
-          "{\"password\": \"hush-json\"}");
+          "{\"password\": \"hush-json\", \"none\": null, \"nested\": {\"a\": \"hush\"}}");
 
   @TempDir Path folder;
   @AutoClose private final AwsStub aws = new AwsStub(AwsSecretsTest::answer);
@@ -65,6 +65,10 @@ class AwsSecretsTest {
       plain#password  | the secret plain is not JSON with a key password
       broken#password | the secret broken is not JSON with a key password
       json#other      | the secret json is not JSON with a key other
+      json#none       | with a key none that holds text
+      json#nested     | with a key nested that holds text
+      binary          | the secret binary is binary
+      denied          | secretsmanager:GetSecretValue
       """)
   void aSecretThatCannotBeHadNamesThePlaceAndTheCauseAndNoSecret(String reference, String cause) {
     assertThatThrownBy(() -> password("{{aws:" + reference + "}}").reveal())
@@ -127,6 +131,7 @@ class AwsSecretsTest {
           new ObjectMapper().createObjectNode().put("SecretString", SECRETS.get(name)).toString());
     }
     return switch (name) {
+      case "binary" -> new AwsStub.Answer(200, "{\"SecretBinary\": \"aHVzaA==\"}");
       case "denied" ->
           new AwsStub.Answer(
               400,

@@ -2,16 +2,22 @@ package io.sluice.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.config.Config;
 import io.sluice.sandbox.Injected;
 import io.sluice.sandbox.S3Faults;
 import io.sluice.sandbox.Sandbox;
 import io.sluice.sandbox.Sandboxes;
 import io.sluice.sandbox.WarehouseFaults;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,6 +50,28 @@ class FailuresTest {
   @Test
   void anS3OutageIsRetried() {
     assertLoadedOnceDespite(s3.answer(503, "part-").times(5));
+  }
+
+  @Test
+  void aServiceStartsWhileEverythingIsDownAndLoadsOnceItIsBack(@TempDir Path folder)
+      throws Exception {
+    Injected noS3 = s3.reset("").always();
+    Injected noWarehouse = warehouse.refuseConnections();
+    Config config =
+        Config.read(
+            Files.writeString(folder.resolve("sluice.yaml"), Sandboxes.provisioned().configYaml()));
+
+    try (Service service = Service.start(config.setup(), Service.Life.ONE_COMMAND)) {
+      assertThat(noS3.fired() + noWarehouse.fired()).isZero();
+      noWarehouse.clear();
+      noS3.times(4);
+      service.load(
+          config.forCommand(Optional.empty(), Map.of("table", feed.table())),
+          List.of(Files.writeString(folder.resolve("b.csv"), "id,noise\n2,b\n")));
+    }
+
+    assertThat(noS3.fired()).isEqualTo(4);
+    assertThat(feed.rows()).containsExactly("2|b");
   }
 
   @Test
