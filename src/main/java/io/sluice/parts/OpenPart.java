@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A part that is being written, by one thread at a time. */
 final class OpenPart {
@@ -22,6 +23,9 @@ final class OpenPart {
 
   /** Guarded by the writer's lock. */
   boolean busy;
+
+  /** Who wrote to it last. Guarded by the writer's lock. */
+  @Nullable Thread writer;
 
   /** Compressed so far, as the writer last counted. Guarded by the writer's lock. */
   long bytes;
