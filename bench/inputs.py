@@ -1,14 +1,12 @@
 """The benchmark's files, each made when it is first asked for."""
 
+import multiprocessing
 import random
 import re
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-
-import pyarrow.csv
-import pyarrow.parquet
 
 PACKERS = {"gz": "gzip -c", "zst": "zstd -qc", "bz2": "bzip2 -c", "xz": "xz -1 -c", "tar": "tar -cf -"}
 
@@ -42,10 +40,14 @@ class Inputs:
 
     def parquet(self) -> Path:
         trips = self.plain("trips.csv")
-        return derived(
-            trips.with_suffix(".parquet"),
-            lambda target: pyarrow.parquet.write_table(pyarrow.csv.read_csv(trips), target, row_group_size=250_000),
-        )
+
+        def convert(target: Path) -> None:
+            import pyarrow.csv
+            import pyarrow.parquet
+
+            pyarrow.parquet.write_table(pyarrow.csv.read_csv(trips), target, row_group_size=250_000)
+
+        return derived(trips.with_suffix(".parquet"), convert)
 
     def json_array(self) -> Path:
         lines = self.plain("events.jsonl")
@@ -89,6 +91,11 @@ def edited(file: Path, name: str, edit: Callable[[bytes], bytes]) -> Path:
 def derived(file: Path, make: Callable[[Path], object]) -> Path:
     if not file.exists():
         unfinished = file.with_name(f"unfinished-{file.name}")
-        make(unfinished)
+        # Linux counts this process's peak memory into that of each command that it starts.
+        maker = multiprocessing.get_context("fork").Process(target=make, args=(unfinished,))
+        maker.start()
+        maker.join()
+        if maker.exitcode:
+            sys.exit(f"could not make {file}")
         unfinished.rename(file)
     return file

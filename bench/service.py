@@ -134,8 +134,8 @@ def stage_header(*first: str) -> None:
     header(*first, "Wall s", "CPU s", "Peak MiB", *STAGE_TITLES)
 
 
-def command(*arguments: object) -> tuple[list, list[dict]]:
-    """Runs a command that loads; gives its wall, CPU, memory and stage times, and its loads."""
+def command(*arguments: object) -> tuple[list, int, int]:
+    """Runs a command that loads; gives its wall, CPU, memory and stage times, its loads and the files loaded."""
     started = time.perf_counter()
     child = subprocess.Popen([SLUICE, *map(str, arguments), "--json"], stdout=subprocess.PIPE, env=ENVIRONMENT)
     output = child.stdout.read()
@@ -143,7 +143,8 @@ def command(*arguments: object) -> tuple[list, list[dict]]:
     if os.waitstatus_to_exitcode(status) > 1:
         sys.exit(f"failed: {shlex.join(map(str, arguments))}")
     wall, loads = time.perf_counter() - started, json.loads(output)["loads"]
-    return [wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024, *stages([load["millis"] for load in loads])], loads
+    loaded = sum(file["outcome"] == "loaded" for load in loads for file in load["files"])
+    return [wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024, *stages([load["millis"] for load in loads])], len(loads), loaded
 
 
 def load(inputs: Inputs, _runs: int) -> None:
@@ -185,7 +186,7 @@ def watch(inputs: Inputs, runs: int) -> None:
 def many(inputs: Inputs, _runs: int) -> None:
     """Files of 20 KB in few rows, so that the sandbox's COPY does not take all day."""
     with open(inputs.plain("notes.csv"), "rb") as notes:
-        words = re.sub(rb"[^a-z ]", b"", notes.read(64 << 20))
+        words = notes.read(16 << 20).translate(None, bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz ")))
     with sandbox(inputs) as box:
         stage_header("Files", "Loaded", "COPYs", "Ms a file, less *")
         for count, bad in [(1000, 0), (1000, 100), (2000, 0), (20_000, 0), (200_000, 0)]:
@@ -196,10 +197,9 @@ def many(inputs: Inputs, _runs: int) -> None:
                 mark = b"x" if number % 10 == 0 and number < bad * 10 else b""
                 lines = (b"%s%d,%s\n" % (mark, number, words[at:at + 1000]) for at in range(start, start + 20_000, 1000))
                 (box.folder / feed / f"{number}.csv").write_bytes(b"id,body\n" + b"".join(lines))
-            times, loads = command("run", "--once", "--config", config)
-            loaded = sum(file["outcome"] == "loaded" for load in loads for file in load["files"])
+            times, copies, loaded = command("run", "--once", "--config", config)
             own = times[0] - sum(times[3 + STAGES.index(stage)] for stage in ("upload", "copy", "commit"))
-            row(f"{count}, {bad} bad", loaded, len(loads), own * 1000 / count, *times)
+            row(f"{count}, {bad} bad", loaded, copies, own * 1000 / count, *times)
             shutil.rmtree(box.folder / feed)
 
 
