@@ -1,5 +1,7 @@
 package io.sluice.faults;
 
+import org.junit.jupiter.api.AfterAll;
+
 import static io.sluice.faults.Campaign.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Faults that need a service with settings of its own, one at a time. */
 class CasesTest {
   private static final AtomicInteger SITES = new AtomicInteger();
+private static final List<CompletableFuture<Void>> STOPPING = new ArrayList<>();
 
   private final Site site = new Site("case", SITES.incrementAndGet());
   private final Sender sender = site.local(Mode.APPEND);
@@ -41,7 +44,13 @@ class CasesTest {
   @AfterEach
   void stop() {
     site.close();
-    services.parallelStream().forEach(service -> Unchecked.run(service::close));
+    // Camel takes a second or more to stop, which the next test need not wait for.
+    services.forEach(service -> STOPPING.add(CompletableFuture.runAsync(() -> Unchecked.run(service::close), task -> new Thread(task).start())));
+  }
+
+  @AfterAll
+  static void awaitStops() {
+    STOPPING.forEach(CompletableFuture::join);
   }
 
   private Service serve(String name, UnaryOperator<String> edit) {
