@@ -1,7 +1,5 @@
 package io.sluice.faults;
 
-import org.junit.jupiter.api.AfterAll;
-
 import static io.sluice.faults.Campaign.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Faults that need a service with settings of its own, one at a time. */
 class CasesTest {
   private static final AtomicInteger SITES = new AtomicInteger();
-private static final List<CompletableFuture<Void>> STOPPING = new ArrayList<>();
+  private static final List<CompletableFuture<Void>> STOPPING = new ArrayList<>();
 
   private final Site site = new Site("case", SITES.incrementAndGet());
   private final Sender sender = site.local(Mode.APPEND);
@@ -45,7 +44,11 @@ private static final List<CompletableFuture<Void>> STOPPING = new ArrayList<>();
   void stop() {
     site.close();
     // Camel takes a second or more to stop, which the next test need not wait for.
-    services.forEach(service -> STOPPING.add(CompletableFuture.runAsync(() -> Unchecked.run(service::close), task -> new Thread(task).start())));
+    services.forEach(
+        service ->
+            STOPPING.add(
+                CompletableFuture.runAsync(
+                    () -> Unchecked.run(service::close), task -> new Thread(task).start())));
   }
 
   @AfterAll
