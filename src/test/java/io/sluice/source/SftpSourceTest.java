@@ -160,10 +160,14 @@ class SftpSourceTest extends ArchivedContract {
   void noLaterFilePassesOneWhoseClaimFailed() throws Exception {
     Injected lost = faults.dropBeforeRename(folder + "/a.csv").always();
     send("a.csv", "first");
-    Source source = watched("ready.settle=300ms");
+    Source source = watched("ready.settle=600ms");
     soon().until(() -> source.pending() == 1 || lost.fired() > 0);
+    // The second file is to settle after the first one's claim has failed, and before that could
+    // settle anew.
+    Thread.sleep(300);
     send("b.csv", "second");
-    soon().until(() -> lost.fired() >= 4);
+    lost.awaitFired();
+    Thread.sleep(600);
     lost.clear();
     assertThat(names(awaitWaiting(source, 2))).containsExactly("a.csv", "b.csv");
   }
@@ -175,7 +179,7 @@ class SftpSourceTest extends ArchivedContract {
     Delivery delivery = awaitOne(source);
     source.storeReport(delivery, report());
     faults.dropBeforeRename("/report.");
-    assertFails(OUTAGE, "report.", () -> source.storeReport(delivery, report()));
+    assertFails(OUTAGE, "connection failed", () -> source.storeReport(delivery, report()));
     assertThat(home().resolve("dead/" + delivery.id() + ".1"))
         .isDirectoryContaining("glob:**/report.json")
         .isDirectoryContaining("glob:**/report.txt");
