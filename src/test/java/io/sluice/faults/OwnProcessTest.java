@@ -10,8 +10,10 @@ import io.sluice.sandbox.FaultInjector;
 import io.sluice.sandbox.Injected;
 import io.sluice.sandbox.Sandboxes;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -39,7 +41,12 @@ class OwnProcessTest {
   private final Sender sender = site.local(Mode.APPEND);
   private final Audit audit = new Audit(site);
   private final FaultInjector faults = Sandboxes.faults(site.sandbox);
-  private final Instance instance = new Instance(site, "a", Jvm.running(Sluice.class));
+
+  /** At the site's age of a second, the sweep would take a slow load's parts, and log that. */
+  private final Path config = site.config("a", yaml -> yaml.replace("maxAge: 1s", "maxAge: 1h"));
+
+  private final Instance instance =
+      new Instance(site, "a", Jvm.running(Sluice.class), config, Map.of());
 
   private void loadAFile() {
     BooleanSupplier loaded = instance.logs(" loaded: ");
