@@ -136,8 +136,12 @@ final class RowWriter {
       long cell = sources[i] < 0 ? Cells.NULL : grid[first + sources[i]];
       int count = Cells.length(cell);
       makeRoom(2 * count);
+      long word = Words.get(bytes, Cells.start(cell));
       if (count == 0) {
         writeEmpty(cell);
+      } else if (count <= Long.BYTES && isBare(word, count)) {
+        Words.put(out, length, word);
+        length += count;
       } else if (copyIfBare(bytes, Cells.start(cell), count)) {
         length += count;
       } else {
@@ -148,17 +152,22 @@ final class RowWriter {
   }
 
   private boolean copyIfBare(byte[] bytes, int start, int count) {
-    long special = 0;
-    for (int done = 0; done < count && special == 0; done += Long.BYTES) {
+    for (int done = 0; done < count; done += Long.BYTES) {
       long word = Words.get(bytes, start + done);
+      if (!isBare(word, Math.min(Long.BYTES, count - done))) {
+        return false;
+      }
       Words.put(out, length + done, word);
-      long low = word & Words.LOW_BITS;
-      long ordinary =
-          Words.differs(low, COMMAS) & Words.differs(low, QUOTES) & Words.aboveCarriageReturn(low);
-      special =
-          Words.first(~(ordinary | word) & Words.TOP_BITS, Math.min(Long.BYTES, count - done));
     }
-    return special == 0;
+    return true;
+  }
+
+  /** Whether the first 1 to 8 bytes need no quotes. */
+  private static boolean isBare(long word, int count) {
+    long low = word & Words.LOW_BITS;
+    long ordinary =
+        Words.differs(low, COMMAS) & Words.differs(low, QUOTES) & Words.aboveCarriageReturn(low);
+    return Words.first(~(ordinary | word) & Words.TOP_BITS, count) == 0;
   }
 
   private void writeQuoted(byte[] bytes, int start, int count) {

@@ -88,7 +88,12 @@ public final class Cells {
   /** Copies bytes to the end of the buffer, and returns where they start. */
   public int store(byte[] source, int from, int length) {
     int start = claim(length);
-    System.arraycopy(source, from, bytes, start, length);
+    if (length <= Long.BYTES && from <= source.length - Long.BYTES) {
+      // Most values are this short, and a call to copy them would cost more than the rest.
+      Words.put(bytes, start, Words.get(source, from));
+    } else {
+      System.arraycopy(source, from, bytes, start, length);
+    }
     return start;
   }
 

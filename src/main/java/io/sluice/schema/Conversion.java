@@ -36,9 +36,9 @@ public final class Conversion {
 
   public void fit(Cells cells, int column, ColumnType type) {
     Sieve sieve = sieveFor(type);
-    for (int next = sieve.skim(cells, column, 0);
+    for (int next = sieve.skimRewriting(cells, column, 0);
         next < cells.rows();
-        next = sieve.skim(cells, column, next + 1)) {
+        next = sieve.skimRewriting(cells, column, next + 1)) {
       fit(cells, column, next, type);
     }
   }

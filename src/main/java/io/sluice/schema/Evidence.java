@@ -41,7 +41,7 @@ public record Evidence(
   static final int REWRITTEN = 1 << 14;
 
   private static final int FAMILIES = NULL_WORD - 1;
-  private static final int LONGEST_MOMENT = 32;
+  static final int LONGEST_MOMENT = 32;
   private static final int SPARE_WHOLE_DIGITS = 3;
   private static final int KEY_LENGTH = 1024;
 

@@ -219,7 +219,9 @@ public final class Inference {
     if (sieve.shape() == Shape.COMMA_NUMBER && sieve.scale() > 0) {
       keepOriginals();
     }
-    return sieve.skim(cells, column, row);
+    return originals == null
+        ? sieve.skim(cells, column, row)
+        : sieve.skimRewriting(cells, column, row);
   }
 
   private void keepOriginals() {

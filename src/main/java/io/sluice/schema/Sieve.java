@@ -32,6 +32,8 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   static final int ANY_KIND = -1;
   static final int NULL_WHEN_EMPTY = ValueKind.NULL.bit() | ValueKind.UNTYPED.bit();
 
+  private static final int DATE_LENGTH = 10;
+  private static final int SHORTEST_TIMESTAMP = 19;
   private static final long ZEROS = '0' * Words.ONES;
   private static final long TRUE = word("true");
   private static final long FALSE = word("false");
@@ -51,6 +53,47 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
       case TEXT -> skimText(cells, column, row);
       default -> skimOthers(cells, column, row);
     };
+  }
+
+  /**
+   * As {@link #skim}, but timestamps with ISO 8601's T and Z pass too. They are not plain, but so
+   * common that they are rewritten as they pass.
+   */
+  int skimRewriting(Cells cells, int column, int from) {
+    int row = skim(cells, column, from);
+    while ((shape == Shape.TIMESTAMP || shape == Shape.UTC_TIMESTAMP) && row < cells.rows()) {
+      int next = pastIso(cells, column, row);
+      if (next == row) {
+        break;
+      }
+      row = skim(cells, column, next);
+    }
+    return row;
+  }
+
+  private int pastIso(Cells cells, int column, int from) {
+    for (int row = from; row < cells.rows(); row++) {
+      long cell = cells.get(row, column);
+      int length = Cells.length(cell);
+      if (length < SHORTEST_TIMESTAMP
+          || length > Evidence.LONGEST_MOMENT
+          || !Cells.isOneOf(cell, kinds)
+          || cells.bytes()[Cells.start(cell) + DATE_LENGTH] != 'T') {
+        return row;
+      }
+      int start = cells.store(cells.bytes(), Cells.start(cell), length + 2);
+      byte[] bytes = cells.bytes();
+      bytes[start + DATE_LENGTH] = ' ';
+      if (bytes[start + length - 1] == 'Z') {
+        Words.put(bytes, start + length - 1, UTC);
+        length += 2;
+      }
+      if (!passes(bytes, start, length)) {
+        return row;
+      }
+      cells.replace(row, column, Cells.cell(Cells.kind(cell), start, length));
+    }
+    return cells.rows();
   }
 
   private int skimText(Cells cells, int column, int from) {
@@ -87,7 +130,7 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   private boolean passes(byte[] bytes, int start, int length) {
     return switch (shape) {
       case TIMESTAMP -> isTimestamp(bytes, start, length);
-      case DATE -> length == 10 && isDate(bytes, start);
+      case DATE -> length == DATE_LENGTH && isDate(bytes, start);
       case TIME -> isTime(bytes, start, length);
       case UTC_TIMESTAMP -> isTimestamp(bytes, start, withoutUtc(bytes, start, length));
       case TRUE_OR_FALSE -> isTrueOrFalse(bytes, start, length);
@@ -112,8 +155,8 @@ record Sieve(Shape shape, int size, int scale, int kinds) {
   }
 
   private static boolean isTimestamp(byte[] bytes, int start, int length) {
-    return length >= 19
-        && bytes[start + 10] == ' '
+    return length >= SHORTEST_TIMESTAMP
+        && bytes[start + DATE_LENGTH] == ' '
         && isDate(bytes, start)
         && isTime(bytes, start + 11, length - 11);
   }

@@ -2,6 +2,7 @@ package io.sluice.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.schema.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -10,12 +11,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.From;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 
 /** The fast paths and the full readings, against the JDK's parsers. */
 class ValuePropertyTest {
@@ -55,14 +61,7 @@ class ValuePropertyTest {
   @Property(seed = "3", tries = 3000)
   void inferredTypeTakesEveryValueAsItWasWritten(@ForAll("columns") List<String> values) {
     Cells inferred = cells(values);
-    Evidence evidence =
-        Inference.observe(
-            new Conversion(ValueSettings.DEFAULTS, new Findings()),
-            inferred,
-            0,
-            Evidence.NONE,
-            false,
-            row -> row);
+    Evidence evidence = infer(inferred);
     ColumnType type = evidence.type(1, false);
     for (int row = 0; row < values.size(); row++) {
       Optional<String> strict = fit(values.get(row), type);
@@ -71,6 +70,36 @@ class ValuePropertyTest {
         assertThat(strict).contains(inferred.text(inferred.get(row, 0)));
       }
     }
+  }
+
+  @Property(seed = "4", tries = 4000)
+  void isoTimestampsPassAsTheirFullReadingWouldWriteThem(
+      @ForAll("isoLike") String text, @ForAll boolean zoned) {
+    ColumnType type = ColumnType.of(zoned ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP);
+    // A space in front sends a value past every fast path.
+    assertThat(fit(text, type).map(ValuePropertyTest::withoutIdleZeros))
+        .isEqualTo(fit(" " + text, type).map(ValuePropertyTest::withoutIdleZeros));
+  }
+
+  @Property(seed = "5", tries = 500)
+  void isoTimestampsStayAsTheyWereInAColumnThatTurnsOutToBeText(
+      @ForAll @Size(min = 1, max = 6) List<@From("isoLike") String> moments) {
+    List<String> values = Stream.concat(moments.stream(), Stream.of("soon")).toList();
+    Cells cells = cells(values);
+    ColumnType type = infer(cells).type(1, false);
+    assertThat(IntStream.range(0, values.size()).mapToObj(row -> cells.text(cells.get(row, 0))))
+        .containsExactlyElementsOf(values);
+    assertThat(values).allSatisfy(value -> assertThat(fit(value, type)).contains(value));
+  }
+
+  @Provide
+  Arbitrary<String> isoLike() {
+    return Combinators.combine(
+            Arbitraries.of("2024-02-29", "2023-02-29", "1999-12-31"),
+            Arbitraries.of("T00:00:00", "T23:59:59", "T24:00:01", " 08:00:00"),
+            Arbitraries.of("", ".", ".5", ".250", ".123456", ".1234567"),
+            Arbitraries.of("", "Z", "ZZ", "+00", "+00:00", "+01:00"))
+        .as((date, time, fraction, zone) -> date + time + fraction + zone);
   }
 
   @Provide
@@ -107,6 +136,15 @@ class ValuePropertyTest {
         .list()
         .ofMinSize(1)
         .ofMaxSize(3);
+  }
+
+  private static Evidence infer(Cells cells) {
+    Conversion readers = new Conversion(ValueSettings.DEFAULTS, new Findings());
+    return Inference.observe(readers, cells, 0, Evidence.NONE, false, row -> row);
+  }
+
+  private static String withoutIdleZeros(String timestamp) {
+    return timestamp.replaceFirst("(\\.\\d*[1-9])0+", "$1").replace("+00:00", "+00");
   }
 
   private static Optional<String> fit(String text, ColumnType type) {
