@@ -5,13 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.base.ParserBase;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.DupDetector;
 import com.fasterxml.jackson.core.json.JsonReadContext;
 import io.sluice.format.Records;
 import io.sluice.schema.Misfit;
 import io.sluice.schema.ValueKind;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +39,25 @@ final class ObjectReader {
 
   private final byte[] bytes;
   private final Records records;
-  private @Nullable String[] keysByPosition = new String[16];
-  private int[] columnsByPosition = new int[16];
-  private final int[] lastRowByColumn = new int[Records.MAX_COLUMNS];
+  private final Map<String, Key> keys = new HashMap<>();
+  private final Key beforeFirst = new Key("", -1);
   private byte[] compacted = new byte[0];
   private boolean doubtfulEscape;
   private boolean sawNul;
+
+  private static final class Key {
+    final SerializedString name;
+    final int column;
+    int lastRow;
+
+    /** What followed it last time. Keys nearly always come in the same order. */
+    Key next = this;
+
+    Key(String name, int column) {
+      this.name = new SerializedString(name);
+      this.column = column;
+    }
+  }
 
   ObjectReader(byte[] bytes, Records records) {
     this.bytes = bytes;
@@ -64,25 +79,22 @@ final class ObjectReader {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return false;
       }
-      int position = 0;
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      for (Key key = after(beforeFirst, parser); key != null; key = after(key, parser)) {
         JsonToken token = parser.nextToken();
         int at = origin + (int) Json.offset(parser);
-        if (at >= end) {
+        if (at >= end || key.lastRow == records.size()) {
           return false;
         }
-        int column = column(key, position++);
-        if (lastRowByColumn[column] == records.size()) {
-          return false;
-        }
-        lastRowByColumn[column] = records.size();
+        key.lastRow = records.size();
+        int column = key.column;
         switch (token) {
           case VALUE_STRING -> putString(parser, column, at + 1, end);
           case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
               records.put(column, ValueKind.NUMBER, bytes, at, parser.getTextLength());
           case VALUE_TRUE -> records.put(column, ValueKind.BOOLEAN, bytes, at, "true".length());
           case VALUE_FALSE -> records.put(column, ValueKind.BOOLEAN, bytes, at, "false".length());
-          case START_OBJECT, START_ARRAY -> putNested(parser, key, column, origin, at);
+          case START_OBJECT, START_ARRAY ->
+              putNested(parser, key.name.getValue(), column, origin, at);
           default -> {}
         }
       }
@@ -92,17 +104,20 @@ final class ObjectReader {
     }
   }
 
-  /** Keys nearly always come in the order in which they came in the record before. */
-  private int column(String key, int position) {
-    if (position == keysByPosition.length) {
-      keysByPosition = Arrays.copyOf(keysByPosition, 2 * position);
-      columnsByPosition = Arrays.copyOf(columnsByPosition, 2 * position);
+  /**
+   * Reads the next key, or the object's end. Jackson matches a key that it is told to expect
+   * fastest.
+   */
+  private @Nullable Key after(Key previous, ParserBase parser) throws IOException {
+    if (parser.nextFieldName(previous.next.name) && previous.next != beforeFirst) {
+      return previous.next;
     }
-    if (!key.equals(keysByPosition[position])) {
-      columnsByPosition[position] = records.column(key);
-      keysByPosition[position] = key;
+    if (parser.currentToken() != JsonToken.FIELD_NAME) {
+      return null;
     }
-    return columnsByPosition[position];
+    previous.next =
+        keys.computeIfAbsent(parser.currentName(), name -> new Key(name, records.column(name)));
+    return previous.next;
   }
 
   private void putString(ParserBase parser, int column, int start, int limit) throws IOException {

@@ -41,6 +41,27 @@ class JsonTest {
   }
 
   @Test
+  void aValueGoesToItsKeyWhateverOrderAndSpellingCameBefore() throws IOException {
+    String json =
+        """
+        {"":1,"a":2,"ab":3}
+        {"":1,"ab":3,"a":2}
+        {"ab" : 3,"\\u0061":2}
+        {"a\\"":4,"😀":5}
+        {"a\\"":4,"\\ud83d\\ude00":5}
+        {"a":2}
+        """;
+    assertThat(FileRead.of(json).values())
+        .containsExactly(
+            "=NUMBER 1, a=NUMBER 2, ab=NUMBER 3",
+            "=NUMBER 1, a=NUMBER 2, ab=NUMBER 3",
+            "a=NUMBER 2, ab=NUMBER 3",
+            "a\"=NUMBER 4, 😀=NUMBER 5",
+            "a\"=NUMBER 4, 😀=NUMBER 5",
+            "a=NUMBER 2");
+  }
+
+  @Test
   void valuesKeepTheirKindAndEveryDigit() throws IOException {
     String json =
         """
