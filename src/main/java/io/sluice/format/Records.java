@@ -120,20 +120,15 @@ public final class Records {
     cells.set(size() - 1, column, cells.store(kind, value));
   }
 
-  /** Whether the current record already has a value, other than NULL, in this column. */
-  public boolean has(int column) {
-    return cells.get(size() - 1, column) != Cells.NULL;
-  }
-
   /** Whether bad records are set aside, so that each record needs its {@link #original}. */
   public boolean wantsOriginals() {
     return wantsOriginals;
   }
 
-  /** Gives the current record as it is saved if it is rejected. A missing line end is added. */
-  public void original(byte[] utf8, int from, int length) {
+  /** Gives a record as it is saved if it is rejected. A missing line end is added. */
+  public void original(int row, byte[] utf8, int from, int length) {
     int start = cells.store(utf8, from, length);
-    originals[size() - 1] = Cells.untyped(start, start + length);
+    originals[row] = Cells.untyped(start, start + length);
     originalBytes += length;
   }
 

@@ -33,6 +33,16 @@ class JsonParquetArchiveTest {
   }
 
   @Test
+  void nulInParquetIsRefusedOrRemovedToo() throws IOException {
+    byte[] file =
+        ParquetFiles.of(
+            "optional binary v (STRING);", row -> row.add("v", "x"), row -> row.add("v", "a\0b"));
+    assertThat(trial().file("f", file).run().refusals()).containsExactly(true);
+    assertThat(trial().set("values.removeNul=true").file("f", file).run().rows())
+        .containsExactly("x", "ab");
+  }
+
+  @Test
   void nullTheWordAndEmptyTextAllDiffer() {
     var result = trial().files("{\"j\":null}\n{\"j\":\"null\"}\n{\"j\":\"\"}\n{}\n").run();
     assertThat(result.rows()).containsExactly("NULL", "null", "", "NULL");

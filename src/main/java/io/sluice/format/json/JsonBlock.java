@@ -58,7 +58,7 @@ final class JsonBlock implements Block {
         int end = spans.end(next);
         records.begin(spans.line(next++));
         if (records.wantsOriginals()) {
-          records.original(bytes, start, end - start);
+          records.original(records.size() - 1, bytes, start, end - start);
         }
         if (validUntil < start) {
           int invalid = text.firstInvalid(bytes, start, limit);

@@ -3,15 +3,16 @@ package io.sluice.format.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.format.Text;
+import io.sluice.schema.Cells;
 import io.sluice.schema.ValueKind;
 import io.sluice.schema.Words;
 import java.io.InputStream;
-import java.util.Arrays;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** The values of one stored column in one row group, one after another, as text. */
 final class Leaf {
@@ -36,15 +37,27 @@ final class Leaf {
   private final Scalar scalar;
   private final ColumnReader reader;
   private final ValueText spelled = new ValueText();
-  private final byte[][] textByEntry;
-  private byte[] bytes = {};
-  private int length;
+  private final long[] cellByEntry;
+  private final boolean fixedWidth;
+  private int remembered;
+  private long value;
+  private boolean sawNul;
 
   Leaf(ColumnDescriptor column, Pages pages, Scalar scalar) {
     this.pages = pages;
     this.scalar = scalar;
     this.reader = new ColumnReaderImpl(column, pages, BY_ENTRY, null);
-    this.textByEntry = new byte[pages.dictionarySize()][];
+    this.cellByEntry = new long[pages.dictionarySize()];
+    PrimitiveTypeName stored = column.getPrimitiveType().getPrimitiveTypeName();
+    this.fixedWidth =
+        stored != PrimitiveTypeName.BINARY
+            && stored != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+            && scalar.type().isPresent();
+  }
+
+  /** Whether every value's text is short and ASCII. */
+  boolean hasFixedWidth() {
+    return fixedWidth;
   }
 
   int definitionLevel() {
@@ -63,43 +76,52 @@ final class Leaf {
   /** Takes the next value, and says whether its text is valid UTF-8. */
   boolean take() {
     int entry = pages.usesDictionary() ? reader.getCurrentValueDictionaryID() : -1;
-    byte[] known = entry < 0 ? null : textByEntry[entry];
-    boolean valid = true;
-    if (known != null) {
-      bytes = known;
-      length = known.length;
-    } else {
-      valid = spell();
-      if (valid && entry >= 0 && length <= MAX_REMEMBERED_BYTES) {
-        textByEntry[entry] = Arrays.copyOf(bytes, length);
-      }
-    }
+    value = entry < 0 ? Cells.NULL : cellByEntry[entry];
+    boolean valid = value != Cells.NULL || spell(entry);
     reader.consume();
     return valid;
   }
 
-  private boolean spell() {
-    spelled.clear();
+  private boolean spell(int entry) {
+    int start = remembered;
+    spelled.keep(start);
     scalar.speller().spell(reader, spelled);
-    bytes = spelled.bytes();
-    length = spelled.length();
-    return Words.isAscii(bytes, 0, length) || UTF8.firstInvalid(bytes, 0, length) < 0;
+    int end = spelled.length();
+    value = Cells.untyped(start, end);
+    if (!fixedWidth) {
+      byte[] bytes = spelled.bytes();
+      sawNul |= Words.holds(bytes, start, end, '\0');
+      if (!Words.isAscii(bytes, start, end) && UTF8.firstInvalid(bytes, start, end) >= 0) {
+        return false;
+      }
+    }
+    if (entry >= 0 && end - start <= MAX_REMEMBERED_BYTES) {
+      cellByEntry[entry] = value;
+      remembered = end;
+    }
+    return true;
+  }
+
+  /** Whether any value so far held a NUL. */
+  boolean sawNul() {
+    return sawNul;
   }
 
   ValueKind kind() {
     return scalar.kind();
   }
 
-  /** Starts with the value that was taken last. */
-  byte[] bytes() {
-    return bytes;
+  /** Puts the value that was taken last into a cell. */
+  void copyTo(Cells cells, int row, int column) {
+    int start = cells.store(spelled.bytes(), Cells.start(value), length());
+    cells.set(row, column, Cells.cell(kind(), start, length()));
   }
 
   int length() {
-    return length;
+    return Cells.length(value);
   }
 
   String text() {
-    return new String(bytes, 0, length, UTF_8);
+    return new String(spelled.bytes(), Cells.start(value), length(), UTF_8);
   }
 }

@@ -188,9 +188,7 @@ public final class ParquetReader implements RecordReader {
           reserveMemory();
           rows = open();
         }
-        while (row < endRow && !records.isFull()) {
-          rows.readInto(records, row++);
-        }
+        row = rows.readInto(records, row, endRow);
         return row < endRow;
       } catch (RuntimeException e) {
         throw asRefusal(e);

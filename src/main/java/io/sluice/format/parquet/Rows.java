@@ -11,9 +11,11 @@ import io.sluice.schema.Misfit;
 import io.sluice.schema.ValueKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the rows of one row group together from its columns. Nested values become JSON. */
@@ -39,9 +41,13 @@ final class Rows {
           "a map has a key that is null or appears twice",
           "Give each of its values a key of its own.");
 
+  private static final int CELLS_A_FILL = 32 * 1024;
+
   private final String file;
   private final Shape[] fields;
   private final Leaf[] columns;
+  private final int[] fixedFields;
+  private final int[] otherFields;
   private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private final JsonGenerator json;
   private @Nullable Misfit misfit;
@@ -52,14 +58,52 @@ final class Rows {
     this.file = file;
     this.fields = fields.toArray(Shape[]::new);
     this.columns = columns.toArray(Leaf[]::new);
+    this.fixedFields = IntStream.range(0, fields.size()).filter(this::hasFixedWidth).toArray();
+    this.otherFields = IntStream.range(0, fields.size()).filter(at -> !hasFixedWidth(at)).toArray();
     this.json = JSON.createGenerator(written);
   }
 
-  void readInto(Records records, long rowNumber) throws IOException {
-    row = rowNumber;
+  private boolean hasFixedWidth(int field) {
+    return !fields[field].isNested() && columns[fields[field].firstLeaf()].hasFixedWidth();
+  }
+
+  /**
+   * Fills empty records from a row on, and returns the next row. Values of any length decide how
+   * many rows fit; the others are then read a column at a time, which is much faster.
+   */
+  long readInto(Records records, long firstRow, long endRow) throws IOException {
+    long limit = Math.min(endRow, firstRow + CELLS_A_FILL / Math.max(1, fields.length));
+    for (row = firstRow; row < limit && !records.isFull(); row++) {
+      readOtherFields(records);
+    }
+    for (int column : fixedFields) {
+      readColumn(records.cells(), column);
+    }
+    for (int at = 0; records.wantsOriginals() && at < records.size(); at++) {
+      keepAsJsonLine(records, at);
+    }
+    records.traits(
+        new Records.Traits(false, false, Arrays.stream(columns).anyMatch(Leaf::sawNul), 0, false));
+    return row;
+  }
+
+  private void readColumn(Cells cells, int column) {
+    Leaf leaf = columns[fields[column].firstLeaf()];
+    int defined = fields[column].defined();
+    for (int at = 0; at < cells.rows(); at++) {
+      if (leaf.definitionLevel() < defined) {
+        leaf.skip();
+      } else {
+        leaf.take();
+        leaf.copyTo(cells, at, column);
+      }
+    }
+  }
+
+  private void readOtherFields(Records records) throws IOException {
     rowBytes = 0;
-    records.begin(rowNumber);
-    for (int column = 0; column < fields.length; column++) {
+    records.begin(row);
+    for (int column : otherFields) {
       Shape field = fields[column];
       if (!field.repeated() && skipsAbsent(field)) {
         continue;
@@ -69,17 +113,13 @@ final class Rows {
         byte[] value = takeJson();
         records.put(column, ValueKind.NESTED, value, 0, value.length);
       } else {
-        Leaf value = take(field);
-        records.put(column, value.kind(), value.bytes(), 0, value.length());
+        take(field).copyTo(records.cells(), records.size() - 1, column);
       }
       if (misfit != null) {
         Cells cells = records.cells();
         records.reject(field.name(), cells.text(cells.get(records.size() - 1, column)), misfit);
         misfit = null;
       }
-    }
-    if (records.wantsOriginals()) {
-      keepAsJsonLine(records);
     }
   }
 
@@ -193,17 +233,17 @@ final class Rows {
   }
 
   /** A row has no bytes of its own to set aside, and JSON Lines can be fixed and sent again. */
-  private void keepAsJsonLine(Records records) throws IOException {
+  private void keepAsJsonLine(Records records, int at) throws IOException {
     Cells cells = records.cells();
     json.writeStartObject();
     for (int column = 0; column < fields.length; column++) {
-      long cell = cells.get(records.size() - 1, column);
+      long cell = cells.get(at, column);
       json.writeFieldName(fields[column].name());
       writeText(Cells.kind(cell), cells.text(cell));
     }
     json.writeEndObject();
     byte[] line = takeJson();
-    records.original(line, 0, line.length);
+    records.original(at, line, 0, line.length);
   }
 
   private byte[] takeJson() throws IOException {

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.Arrays;
 
-/** One value as UTF-8 text, in a buffer that is used again for the next. */
+/** Values as UTF-8 text, one after another in a buffer. */
 final class ValueText {
   private static final long NANOS = 1_000_000_000L;
   private static final long SECONDS_A_DAY = 86_400;
@@ -25,9 +25,10 @@ final class ValueText {
     return length;
   }
 
-  /** Leaves room for any value of a fixed width. */
-  void clear() {
-    length = 0;
+  /** Drops what follows the first bytes, and leaves room for any value of a fixed width. */
+  void keep(int count) {
+    length = count;
+    makeRoom(0);
   }
 
   void add(char character) {
@@ -113,7 +114,7 @@ final class ValueText {
 
   private void makeRoom(int count) {
     if (length + count + Words.SLACK > bytes.length) {
-      bytes = Arrays.copyOf(bytes, 2 * (length + count + Words.SLACK));
+      bytes = Arrays.copyOf(bytes, (length + count) / 2 * 3 + 2 * Words.SLACK);
     }
   }
 }

@@ -183,6 +183,18 @@ class ParquetReaderTest {
   }
 
   @Test
+  void aRowThatIsSetAsideKeepsTheValuesOfEveryColumn() throws IOException {
+    FileRead read =
+        read(
+            ParquetFiles.of(
+                "optional int32 a; repeated double d; optional int64 z;",
+                row -> row.append("a", 1).append("d", Double.NaN).append("z", 2L),
+                row -> row.append("z", 3L)));
+    assertThat(read.originals()).containsExactly("{\"a\":1,\"d\":[NaN],\"z\":2}");
+    assertThat(read.rows()).containsExactly("2: d=NESTED [], z=NUMBER 3");
+  }
+
+  @Test
   void aRowOverRedshiftsLimitIsRefused() {
     assertThatThrownBy(
             () ->
