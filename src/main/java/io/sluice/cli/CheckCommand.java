@@ -5,6 +5,7 @@ import io.sluice.config.FeedSettings;
 import io.sluice.config.Setup;
 import io.sluice.flow.Outcome;
 import io.sluice.flow.Scratch;
+import io.sluice.flow.Totals;
 import io.sluice.model.Delivery;
 import io.sluice.model.Masking;
 import io.sluice.model.Printable;
@@ -79,7 +80,8 @@ final class CheckCommand extends Command {
       }
       loads.forEach(load -> print(load, settings, ground));
     }
-    return Outcomes.exitCode(loads.stream().flatMap(load -> load.outcomes().stream()).toList());
+    return Outcomes.exitCode(
+        Totals.of(loads.stream().flatMap(load -> load.outcomes().stream()).toList()));
   }
 
   private Ground ground(Config config, TableName name) {

@@ -3,12 +3,9 @@ package io.sluice.cli;
 import io.sluice.config.Setup;
 import io.sluice.flow.Feed;
 import io.sluice.flow.FeedState;
-import io.sluice.flow.LoadResult;
 import io.sluice.flow.Service;
 import io.sluice.settings.Form;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A command that loads through the routes, prints what became of each file, and ends. */
 public abstract class LoadingCommand extends Command {
@@ -23,24 +20,19 @@ public abstract class LoadingCommand extends Command {
 
   protected final int loadAndReport(Setup setup, Work work)
       throws IOException, InterruptedException {
-    List<LoadResult> loads = new CopyOnWriteArrayList<>();
+    LoadReport report = new LoadReport(json);
     try (Service service = Service.start(setup, Service.Life.ONE_COMMAND)) {
-      service.onLoad(loads::add);
+      service.onLoad(report::add);
       try (ProgressLine unused = new ProgressLine(err(), () -> progress(service))) {
         work.run(service);
       }
-      if (json) {
-        out().println(Json.line(Outcomes.json(loads)));
-      } else if (!loads.isEmpty()) {
-        Outcomes.print(loads, out());
-      }
-      int exitCode =
-          Outcomes.exitCode(loads.stream().flatMap(load -> load.outcomes().stream()).toList());
+      report.print(out());
+      int exitCode = Outcomes.exitCode(report.totals());
       for (Feed feed : service.feeds().all()) {
         exitCode = Math.max(exitCode, explainLeftovers(feed));
       }
       service.brokenFeeds().values().forEach(mistakes -> mistakes.forEach(err()::println));
-      if (loads.isEmpty() && exitCode == DONE && !json) {
+      if (report.isEmpty() && exitCode == DONE && !json) {
         out().println("Nothing was ready to load.");
       }
       return service.brokenFeeds().isEmpty() ? exitCode : Math.max(exitCode, SET_UP);

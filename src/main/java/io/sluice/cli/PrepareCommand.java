@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sluice.config.FeedSettings;
 import io.sluice.flow.Outcome;
 import io.sluice.flow.Scratch;
+import io.sluice.flow.Totals;
 import io.sluice.model.Delivery;
 import io.sluice.model.Printable;
 import io.sluice.model.S3Url;
@@ -103,7 +104,7 @@ final class PrepareCommand extends Command {
     }
     List<Outcome> outcomes = prepared.deliveries().stream().map(Outcome::of).toList();
     report(prepared, outcomes, parts);
-    return Outcomes.exitCode(outcomes);
+    return Outcomes.exitCode(Totals.of(outcomes));
   }
 
   private static Prepared write(Preparation preparation, List<Part> parts) throws IOException {

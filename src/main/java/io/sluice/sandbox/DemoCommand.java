@@ -3,9 +3,8 @@ package io.sluice.sandbox;
 import static java.util.stream.Collectors.joining;
 
 import io.sluice.cli.Command;
-import io.sluice.cli.Json;
+import io.sluice.cli.LoadReport;
 import io.sluice.cli.Logging;
-import io.sluice.cli.Outcomes;
 import io.sluice.cli.Stop;
 import io.sluice.cli.Syntax;
 import io.sluice.config.Config;
@@ -137,10 +136,8 @@ public final class DemoCommand extends Command {
   }
 
   private void print(List<LoadResult> loads) {
-    if (json) {
-      out().println(Json.line(Outcomes.json(loads)));
-    } else {
-      Outcomes.print(loads, out());
-    }
+    LoadReport report = new LoadReport(json);
+    loads.forEach(report::add);
+    report.print(out());
   }
 }
