@@ -256,10 +256,6 @@ public final class Source implements AutoCloseable {
         .toList();
   }
 
-  public long deadLetterCount() {
-    return openLetters().count();
-  }
-
   private Stream<DeadLetters.Found> openLetters() {
     List<DeadLetters.Found> all = deadLetters.all();
     Set<String> replayed = all.isEmpty() ? Set.of() : inbox.replayed();

@@ -6,7 +6,7 @@ import io.sluice.schema.Cells;
 import io.sluice.schema.ColumnType;
 import io.sluice.schema.Conversion;
 import io.sluice.schema.Findings;
-import io.sluice.schema.ValueKind;
+import io.sluice.schema.OneColumn;
 import io.sluice.schema.ValueSettings;
 import io.sluice.settings.Section;
 import io.sluice.settings.Value;
@@ -35,13 +35,7 @@ final class Fitting {
 
   /** Checks each value, without the blanks around it, against what the column made of it. */
   void check(String type, ValueSettings settings, BiPredicate<String, String> isRight) {
-    Cells cells = new Cells();
-    cells.clear(1);
-    for (String value : values) {
-      cells.reserve(1);
-      cells.addRow();
-      cells.set(cells.rows() - 1, 0, cells.store(ValueKind.UNTYPED, value));
-    }
+    Cells cells = OneColumn.of(values);
     Findings findings = new Findings();
     new Conversion(settings, findings)
         .fit(cells, 0, TYPES.computeIfAbsent(type, ColumnType::parse));

@@ -60,7 +60,7 @@ class ValuePropertyTest {
 
   @Property(seed = "3", tries = 3000)
   void inferredTypeTakesEveryValueAsItWasWritten(@ForAll("columns") List<String> values) {
-    Cells inferred = cells(values);
+    Cells inferred = OneColumn.of(values);
     Evidence evidence = infer(inferred);
     ColumnType type = evidence.type(1, false);
     for (int row = 0; row < values.size(); row++) {
@@ -85,7 +85,7 @@ class ValuePropertyTest {
   void isoTimestampsStayAsTheyWereInAColumnThatTurnsOutToBeText(
       @ForAll @Size(min = 1, max = 6) List<@From("isoLike") String> moments) {
     List<String> values = Stream.concat(moments.stream(), Stream.of("soon")).toList();
-    Cells cells = cells(values);
+    Cells cells = OneColumn.of(values);
     ColumnType type = infer(cells).type(1, false);
     assertThat(IntStream.range(0, values.size()).mapToObj(row -> cells.text(cells.get(row, 0))))
         .containsExactlyElementsOf(values);
@@ -148,23 +148,12 @@ class ValuePropertyTest {
   }
 
   private static Optional<String> fit(String text, ColumnType type) {
-    Cells cells = cells(List.of(text));
+    Cells cells = OneColumn.of(List.of(text));
     Findings findings = new Findings();
     new Conversion(ValueSettings.DEFAULTS, findings).fit(cells, 0, type);
     return findings.drain("v", new HashMap<>()).isEmpty()
         ? Optional.of(cells.text(cells.get(0, 0)))
         : Optional.empty();
-  }
-
-  private static Cells cells(List<String> values) {
-    Cells cells = new Cells();
-    cells.clear(1);
-    for (String value : values) {
-      cells.reserve(1);
-      cells.addRow();
-      cells.set(cells.rows() - 1, 0, cells.store(ValueKind.UNTYPED, value));
-    }
-    return cells;
   }
 
   private static <T> Optional<T> attempt(Supplier<T> parser) {

@@ -157,13 +157,13 @@ abstract class ArchivedContract extends SourceContract {
     Source source = watched();
     Delivery delivery = awaitOne(source);
     refuse(source, delivery);
-    assertThat(source.deadLetterCount()).isEqualTo(1);
+    assertThat(source.deadLetters()).hasSize(1);
     Files.move(
         home().resolve("dead/" + delivery.id() + ".1/files"),
         home().resolve("claimed/" + delivery.id() + ".2.s.1.v1"));
-    assertThat(unwatched().deadLetterCount()).isZero();
+    assertThat(unwatched().deadLetters()).isEmpty();
     source.sweep(TABLE, FORMAT);
-    assertThat(source.deadLetterCount()).isZero();
+    assertThat(source.deadLetters()).isEmpty();
     assertThat(awaitOne(source).attempt()).isEqualTo(2);
   }
 

@@ -62,7 +62,7 @@ class DirectorySourceTest extends ArchivedContract {
     Files.delete(dead);
     Files.move(aside, dead);
     source.archive(List.of(delivery));
-    assertThat(source.deadLetterCount()).isOne();
+    assertThat(source.deadLetters()).hasSize(1);
   }
 
   @Test

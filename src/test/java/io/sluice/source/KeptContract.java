@@ -39,6 +39,6 @@ abstract class KeptContract extends SourceContract {
     before.archive(List.of(awaitOne(before)));
     Source restarted = watched();
     restarted.bury(awaitOne(restarted));
-    assertThat(restarted.waiting(1).deliveries() + restarted.deadLetterCount()).isZero();
+    assertThat(restarted.waiting(1).deliveries() + restarted.deadLetters().size()).isZero();
   }
 }

@@ -93,7 +93,7 @@ class LateRowsTest extends Bench {
   @Test
   void bytesThatAreNoRowsAreReportedAndNeverReplayed() throws IOException {
     DeadLetter letter = grow("a.csv.gz", gzip("a,b\n1,2\n"), "3,4\n".getBytes(UTF_8), FORMAT);
-    assertThat(unwatched().deadLetterCount()).isEqualTo(1);
+    assertThat(unwatched().deadLetters()).hasSize(1);
     assertFails(BLOCKED, "no file to load", () -> unwatched().replay(letter.id()));
   }
 

@@ -57,7 +57,7 @@ abstract class SourceContract extends Bench {
     source.archive(backlog.oldest());
     send("d.csv", "later");
     assertThat(names(awaitWaiting(source, 2))).containsExactly("c.csv", "d.csv");
-    assertThat(source.deadLetterCount()).isZero();
+    assertThat(source.deadLetters()).isEmpty();
     source.probe();
   }
 
@@ -222,7 +222,7 @@ abstract class SourceContract extends Bench {
     service.bury(first);
     service.bury(first);
     assertThat(service.waiting(1).deliveries()).isZero();
-    assertThat(service.deadLetterCount()).isEqualTo(1);
+    assertThat(service.deadLetters()).hasSize(1);
     DeadLetter letter = unwatched().deadLetters().get(0);
     assertThat(
             List.<Object>of(
@@ -245,7 +245,7 @@ abstract class SourceContract extends Bench {
     Delivery second = awaitOne(service);
     assertThat(List.<Object>of(second.id(), second.attempt(), text(second)))
         .containsExactly(first.id(), 2, "better");
-    assertThat(service.deadLetterCount()).isZero();
+    assertThat(service.deadLetters()).isEmpty();
     assertFails(BLOCKED, "no dead letter", () -> service.replay(first.id()));
 
     refuse(service, second);
@@ -254,7 +254,7 @@ abstract class SourceContract extends Bench {
     Delivery third = awaitOne(service);
     assertThat(text(third)).isEqualTo("better");
     service.archive(List.of(third));
-    assertThat(service.waiting(1).deliveries() + service.deadLetterCount()).isZero();
+    assertThat(service.waiting(1).deliveries() + service.deadLetters().size()).isZero();
   }
 
   @Test
@@ -265,7 +265,7 @@ abstract class SourceContract extends Bench {
     refuse(source, delivery);
     edit(source.deadLetters().get(0), "files/a.csv.bak", "bad");
     assertFails(BLOCKED, "backup copy", () -> source.replay(delivery.id()));
-    assertThat(source.deadLetterCount()).isEqualTo(1);
+    assertThat(source.deadLetters()).hasSize(1);
   }
 
   @Test
