@@ -23,6 +23,7 @@ from inputs import Inputs
 STAGES = ("lookup", "stage", "upload", "gate", "copy", "commit", "archive")
 STAGE_TITLES = ("Look up", "Hash, check, compress", "Upload*", "Gate", "COPY*", "Commit*", "Archive")
 PATIENCE_SECONDS = 1800
+SMALL_HEAP = "-Xmx256m"
 ENVIRONMENT = os.environ | {"AWS_EC2_METADATA_DISABLED": "true"}
 
 
@@ -134,10 +135,10 @@ def stage_header(*first: str) -> None:
     header(*first, "Wall s", "CPU s", "Peak MiB", *STAGE_TITLES)
 
 
-def command(*arguments: object) -> tuple[list, int, int]:
+def command(*arguments: object, heap: str = "") -> tuple[list, int, int]:
     """Runs a command that loads; gives its wall, CPU, memory and stage times, its loads and the files loaded."""
     started = time.perf_counter()
-    child = subprocess.Popen([SLUICE, *map(str, arguments), "--json"], stdout=subprocess.PIPE, env=ENVIRONMENT)
+    child = subprocess.Popen([SLUICE, *map(str, arguments), "--json"], stdout=subprocess.PIPE, env=ENVIRONMENT | {"JAVA_OPTS": heap})
     output = child.stdout.read()
     _, status, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(status) > 1:
@@ -197,7 +198,7 @@ def many(inputs: Inputs, _runs: int) -> None:
                 mark = b"x" if number % 10 == 0 and number < bad * 10 else b""
                 lines = (b"%s%d,%s\n" % (mark, number, words[at:at + 1000]) for at in range(start, start + 20_000, 1000))
                 (box.folder / feed / f"{number}.csv").write_bytes(b"id,body\n" + b"".join(lines))
-            times, copies, loaded = command("run", "--once", "--config", config)
+            times, copies, loaded = command("run", "--once", "--config", config, heap=SMALL_HEAP)
             own = times[0] - sum(times[3 + STAGES.index(stage)] for stage in ("upload", "copy", "commit"))
             row(f"{count}, {bad} bad", loaded, copies, own * 1000 / count, *times)
             shutil.rmtree(box.folder / feed)
@@ -206,7 +207,7 @@ def many(inputs: Inputs, _runs: int) -> None:
 def huge(inputs: Inputs, _runs: int) -> None:
     notes = inputs.plain("notes.csv")
     with sandbox(inputs) as box:
-        with service(box, {"near": box.source("near", "directory"), "far": box.source("far", "SFTP")}, "-Xmx256m") as (live, _):
+        with service(box, {"near": box.source("near", "directory"), "far": box.source("far", "SFTP")}, SMALL_HEAP) as (live, _):
             stage_header("With a 256 MB heap")
             live.report("1.1 GB over SFTP", inputs.repeated(notes, 7), "far", "SFTP")
             live.report("5.3 GB from a directory", inputs.repeated(notes, 32), "near")
