@@ -12,6 +12,8 @@ SLUICE = str(Path(__file__).resolve().parent.parent / "bin" / "sluice")
 PREPARE = f"{shlex.quote(SLUICE)} prepare {{in}} --out {{out}} --slices 8 --codec {{codec}}"
 CLOSE_PEERS = ("arrow", "duckdb", "polars", "floor")
 
+Case = tuple[str, Path, str]  # A name, an input and a command.
+
 
 def build() -> None:
     subprocess.run([SLUICE, "--help"], stdout=subprocess.DEVNULL, check=True)
@@ -26,10 +28,10 @@ def row(*cells: object) -> None:
     print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
 
 
-def medians(commands: dict[str, str], file: Path, codec: str, runs: int) -> dict[str, list[float]]:
-    """Wall and CPU seconds, peak MiB and output MiB of each command. They take turns, so drift hits all alike."""
-    results = [{name: peers.measure(command, str(file), codec) for name, command in commands.items()} for _ in range(runs)]
-    return {name: [statistics.median(column) for column in zip(*(run[name] for run in results))] for name in commands}
+def medians(cases: list[Case], codec: str, runs: int) -> dict[str, list[float]]:
+    """Wall and CPU seconds, peak MiB and output MiB of each case. They take turns, so drift hits all alike."""
+    results = [{name: peers.measure(command, str(file), codec) for name, file, command in cases} for _ in range(runs)]
+    return {name: [statistics.median(column) for column in zip(*(run[name] for run in results))] for name in results[0]}
 
 
 def beside_peers(inputs: Inputs, runs: int) -> None:
@@ -39,8 +41,8 @@ def beside_peers(inputs: Inputs, runs: int) -> None:
         file = inputs.plain(name, scale)
         # On JSON, DuckDB only passes lines through; with gzip, pyarrow takes over a minute.
         wanted = CLOSE_PEERS if codec == "zstd" and name.endswith(".csv") else ("polars", "floor")
-        rivals = {peer: command for peer, command in peers.contenders(str(file), codec).items() if peer in wanted}
-        times = medians(rivals | {"sluice": PREPARE}, file, codec, runs)
+        rivals = [(peer, file, command) for peer, command in peers.contenders(str(file), codec).items() if peer in wanted]
+        times = medians([*rivals, ("sluice", file, PREPARE)], codec, runs)
         own, floor = times.pop("sluice"), times.pop("floor")
         peer, best = min(times.items(), key=lambda entry: entry[1][0])
         row(f"{file.stem}, scale {scale}, {codec}", own[0], peer, best[0], best[0] / own[0], own[3] / best[3], round(own[2]), round(best[2]), floor[0])
@@ -86,8 +88,9 @@ def manifests(inputs: Inputs, runs: int) -> None:
     table(runs, [("a million objects of skewed sizes", inputs.listing(1_000_000), command)])
 
 
-def table(runs: int, cases: list[tuple[str, Path, str]]) -> None:
+def table(runs: int, cases: list[Case]) -> None:
     header("Input", "MiB", "Wall s", "CPU s", "Peak MiB")
-    for name, file, command in cases:
-        wall, cpu, peak, _ = medians({name: command}, file, "zstd", runs)[name]
+    times = medians(cases, "zstd", runs)
+    for name, file, _ in cases:
+        wall, cpu, peak, _ = times[name]
         row(name, round(file.stat().st_size / 2**20), wall, cpu, round(peak))

@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,12 +18,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from commands import SLUICE, header, medians, row
+import peers
+from commands import SLUICE, header, row
 from inputs import Inputs
 
 STAGES = ("lookup", "stage", "upload", "gate", "copy", "commit", "archive")
 STAGE_TITLES = ("Look up", "Hash, check, compress", "Upload*", "Gate", "COPY*", "Commit*", "Archive")
 PATIENCE_SECONDS = 1800
+ZSTD = "zstd -q -1 -T2 -c {in} > {out}/0"
 SMALL_HEAP = "-Xmx256m"
 ENVIRONMENT = os.environ | {"AWS_EC2_METADATA_DISABLED": "true"}
 
@@ -168,20 +171,21 @@ def load(inputs: Inputs, _runs: int) -> None:
 
 def watch(inputs: Inputs, runs: int) -> None:
     trips, kinds = inputs.plain("trips.csv"), ("directory", "SFTP", "S3")
-    floor = medians({"zstd": "zstd -q -1 -T2 -c {in} > {out}/0"}, trips, "zstd", runs)["zstd"][0]
     with sandbox(inputs) as box:
         feeds = {f"{size}_{kind.lower()}": box.source(f"{size}_{kind.lower()}", kind) for kind in kinds for size in ("small", "trips")}
         with service(box, feeds) as (live, ready):
-            print(f"Ready {ready:.2f} s after the command. `zstd -1 -T2` alone takes {floor:.2f} s on trips.\n")
             stage_header("File and source")
             live.report("trips, directory, first load", trips, "trips_directory")
             for kind in kinds:
                 live.report(f"trips, {kind}", trips, f"trips_{kind.lower()}", kind)
                 live.load(inputs.small(), f"small_{kind.lower()}", kind)
                 live.report(f"296 rows, {kind}", inputs.small(), f"small_{kind.lower()}", kind)
+            turns = [(live.load(trips, "trips_directory")[1]["stage"] / 1000, peers.measure(ZSTD, str(trips), "zstd")[0]) for _ in range(runs)]
+            warm, floor = map(statistics.median, zip(*turns))
     with sandbox(inputs, slices=128) as box, service(box, {"notes": box.source("notes", "directory")}) as (live, _):
         live.report("notes, 128 slices", inputs.plain("notes.csv"), "notes")
         live.report("notes ten times, 128 slices", inputs.repeated(inputs.plain("notes.csv"), 10), "notes")
+    print(f"\nReady {ready:.2f} s after the command. Warm, trips is staged in {warm:.2f} s; `zstd -1 -T2` alone takes {floor:.2f} s.")
 
 
 def many(inputs: Inputs, _runs: int) -> None:
