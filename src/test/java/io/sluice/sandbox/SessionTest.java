@@ -128,8 +128,15 @@ class SessionTest extends WarehouseCase {
     put("d", "1\n");
     Injected cut = faults.cutDuring("^COPY").times(2);
     db.run("BEGIN");
-    assertThat(List.of(db.outcome(copy("t", "d", "CSV")), other.outcome(copy("t", "d", "CSV"))))
-        .allMatch(outcome -> outcome.startsWith("08"));
+    // Otherwise the driver asks for the commit in a later packet, which the cut may overtake.
+    String inOnePacket = sandbox.jdbcUrl() + "&preferQueryMode=simple";
+    try (Client autocommit = new Client(inOnePacket, sandbox.user(), sandbox.password())) {
+      assertThat(
+              List.of(
+                  db.outcome(copy("t", "d", "CSV")),
+                  autocommit.outcome(copy(schema + ".t", "d", "CSV"))))
+          .allMatch(outcome -> outcome.startsWith("08"));
+    }
     await()
         .until(
             () ->
