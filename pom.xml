@@ -433,6 +433,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Most tests wait on the sandbox. Each fork has its own. -->
+          <forkCount>2</forkCount>
           <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -620,6 +622,7 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <forkCount>1</forkCount>
               <systemPropertyVariables>
                 <sluice.cluster>true</sluice.cluster>
               </systemPropertyVariables>
