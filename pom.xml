@@ -10,9 +10,8 @@
   <description>Loads files into Amazon Redshift exactly once, or says exactly why not.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -27,7 +26,7 @@
       <dependency>
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.59.7</version>
+        <version>2.61.10</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -41,7 +40,7 @@
       <dependency>
         <groupId>io.zonky.test.postgres</groupId>
         <artifactId>embedded-postgres-binaries-bom</artifactId>
-        <version>17.11.0</version>
+        <version>18.6.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -53,7 +52,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
+      <version>1.6.0-3</version>
     </dependency>
 
     <!-- The service -->
@@ -114,7 +113,7 @@
     <dependency>
       <groupId>com.amazon.redshift</groupId>
       <artifactId>redshift-jdbc42</artifactId>
-      <version>2.3.0</version>
+      <version>2.3.1</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -129,12 +128,12 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>1.6.10</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
 
     <dependency>
@@ -152,6 +151,8 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>redshift</artifactId>
+      <!-- An SDK core accepts older service modules. -->
+      <version>2.59.7</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -163,8 +164,7 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>redshiftserverless</artifactId>
-      <!-- The version that the driver names; an SDK core accepts older service modules. -->
-      <version>2.31.2</version>
+      <version>2.42.32</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -209,7 +209,7 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
+      <version>1.13</version>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -225,7 +225,7 @@
       <!-- Stands in for the few Hadoop classes that Parquet's library names. -->
       <groupId>blue.strategic.parquet</groupId>
       <artifactId>parquet-floor</artifactId>
-      <version>2.3</version>
+      <version>2.4</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -236,35 +236,35 @@
 
     <!-- Monitoring -->
     <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-servlet</artifactId>
-      <version>12.1.15</version>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <version>12.1.16</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.16.9</version>
+      <version>1.18.1</version>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
-      <version>1.16</version>
+      <version>1.17</version>
     </dependency>
     <dependency>
       <groupId>org.jolokia</groupId>
       <artifactId>jolokia-server-core</artifactId>
-      <version>2.1.1</version>
+      <version>2.6.5</version>
     </dependency>
     <dependency>
       <groupId>org.jolokia</groupId>
       <artifactId>jolokia-service-jmx</artifactId>
-      <version>2.1.1</version>
+      <version>2.6.5</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.jolokia</groupId>
       <artifactId>jolokia-service-serializer</artifactId>
-      <version>2.1.1</version>
+      <version>2.6.5</version>
       <scope>runtime</scope>
     </dependency>
 
@@ -272,7 +272,7 @@
     <dependency>
       <groupId>io.zonky.test</groupId>
       <artifactId>embedded-postgres</artifactId>
-      <version>2.2.2</version>
+      <version>2.2.3</version>
     </dependency>
     <dependency>
       <groupId>io.zonky.test.postgres</groupId>
@@ -287,7 +287,7 @@
     <dependency>
       <groupId>org.gaul</groupId>
       <artifactId>s3proxy</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.0</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -298,22 +298,22 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.7.1-jre</version>
+      <version>33.8.0-jre</version>
     </dependency>
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-xml</artifactId>
-      <version>3.2.2</version>
+      <version>3.3.1</version>
     </dependency>
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
-      <version>6.0.0</version>
+      <version>6.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-sftp</artifactId>
-      <version>2.20.1</version>
+      <version>2.21.0</version>
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>
@@ -324,7 +324,7 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
     </dependency>
 
     <!-- Tests -->
@@ -347,12 +347,13 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <!-- From 1.10 its terms rule out use with coding agents. -->
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
@@ -371,7 +372,7 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -385,6 +386,27 @@
   <build>
     <finalName>sluice</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[25,)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>
@@ -431,11 +453,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <!-- Most tests wait on the sandbox. Each fork has its own. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
@@ -481,11 +503,11 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>${formatter.version}</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
             <removeUnusedImports/>
           </java>
@@ -520,7 +542,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -654,7 +676,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.1</version>
+            <version>3.8.1</version>
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
@@ -680,17 +702,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-
-    <!-- No one version of the formatter runs on both Java 17 and Java 25. -->
-    <profile>
-      <id>java-25</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <formatter.version>1.30.0</formatter.version>
-      </properties>
     </profile>
   </profiles>
 </project>

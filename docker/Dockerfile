@@ -2,7 +2,7 @@
 #   docker build -f docker/Dockerfile -t sluice .
 #   docker build -f docker/Dockerfile -t sluice-demo --target demo .
 
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN mvn --batch-mode --no-transfer-progress -Dquick -Pdistribution -Dmaven.test.skip package \
@@ -10,7 +10,7 @@ RUN mvn --batch-mode --no-transfer-progress -Dquick -Pdistribution -Dmaven.test.
  && tar -xzf target/sluice-*.tar.gz -C /sluice --strip-components=1 \
  && mv /sluice/lib/sandbox /sandbox
 
-FROM eclipse-temurin:17-jre AS base
+FROM eclipse-temurin:25-jre AS base
 RUN groupadd --gid 10001 sluice \
  && useradd --uid 10001 --gid sluice --no-create-home --home-dir /nonexistent sluice \
  && install -d -o sluice -g sluice /data

@@ -11,16 +11,12 @@ jobs:
   verify:
     runs-on: ubuntu-latest
     timeout-minutes: 20
-    strategy:
-      fail-fast: false
-      matrix:
-        java: [17, 25]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
-          java-version: ${{ matrix.java }}
+          java-version: 25
           cache: maven
       - run: mvn verify
       - name: Run the demo from the package
@@ -39,7 +35,7 @@ jobs:
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
           cache: maven
       - run: docker compose -f docker/compose.yaml config --quiet
       - run: docker build -f docker/Dockerfile -t sluice .

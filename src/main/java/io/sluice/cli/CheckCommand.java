@@ -94,7 +94,7 @@ final class CheckCommand extends Command {
       try {
         setup = config.setup();
       } catch (Mistakes e) {
-        why = "the warehouse's settings are incomplete (" + e.lines().get(0) + ")";
+        why = "the warehouse's settings are incomplete (" + e.lines().getFirst() + ")";
       }
     }
     if (setup == null) {
@@ -135,7 +135,7 @@ final class CheckCommand extends Command {
         Rehearsal rehearsal =
             new Rehearsal(settings, waiting, table, ground.slices(), scratch.path());
         Prepared prepared;
-        try (ProgressLine unused = new ProgressLine(err(), rehearsal::progress)) {
+        try (ProgressLine _ = new ProgressLine(err(), rehearsal::progress)) {
           prepared = rehearsal.preparation().checkOnly();
         }
         loads.add(

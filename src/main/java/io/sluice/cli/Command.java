@@ -86,10 +86,9 @@ public abstract class Command {
 
   private Optional<Path> findConfig() {
     return Optional.ofNullable(configFile)
-        .or(
-            () ->
-                Stream.of(Path.of(DEFAULT_CONFIG), ServiceSettings.home().resolve(DEFAULT_CONFIG))
-                    .filter(Files::exists)
-                    .findFirst());
+        .or(() ->
+            Stream.of(Path.of(DEFAULT_CONFIG), ServiceSettings.home().resolve(DEFAULT_CONFIG))
+                .filter(Files::exists)
+                .findFirst());
   }
 }

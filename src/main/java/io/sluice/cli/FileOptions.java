@@ -57,7 +57,7 @@ final class FileOptions {
     Map<String, String> all = new LinkedHashMap<>(assignments);
     all.putAll(more);
     if (table != null || !namesTable()) {
-      all.put("table", table != null ? table : tableNamedAfter(files.get(0)));
+      all.put("table", table != null ? table : tableNamedAfter(files.getFirst()));
     }
     if (mode != null) {
       all.put("mode", mode);
@@ -80,12 +80,12 @@ final class FileOptions {
       deliveries.add(new Delivery("file-" + deliveries.size(), 1, file.name(), List.of(file)));
     }
     if (settings.replaces() && files.size() > 1) {
-      String name = deliveries.get(0).name() + " and " + (files.size() - 1) + " more";
+      String name = deliveries.getFirst().name() + " and " + (files.size() - 1) + " more";
       return List.of(
           new Delivery(
-              "files", 1, name, deliveries.stream().map(one -> one.files().get(0)).toList()));
+              "files", 1, name, deliveries.stream().map(one -> one.files().getFirst()).toList()));
     }
-    return deliveries;
+    return List.copyOf(deliveries);
   }
 
   private void assign(String assignment) {

@@ -23,7 +23,7 @@ public abstract class LoadingCommand extends Command {
     LoadReport report = new LoadReport(json);
     try (Service service = Service.start(setup, Service.Life.ONE_COMMAND)) {
       service.onLoad(report::add);
-      try (ProgressLine unused = new ProgressLine(err(), () -> progress(service))) {
+      try (ProgressLine _ = new ProgressLine(err(), () -> progress(service))) {
         work.run(service);
       }
       report.print(out());
@@ -62,14 +62,13 @@ public abstract class LoadingCommand extends Command {
   private static String progress(Service service) {
     return service.feeds().all().stream()
         .flatMap(feed -> feed.state().progress().stream())
-        .map(
-            load ->
-                Form.spelling(load.phase())
-                    + ": "
-                    + ProgressLine.of(load.bytesRead(), load.bytes())
-                    + " read, "
-                    + load.partsStaged()
-                    + " parts staged")
+        .map(load ->
+            Form.spelling(load.phase())
+                + ": "
+                + ProgressLine.of(load.bytesRead(), load.bytes())
+                + " read, "
+                + load.partsStaged()
+                + " parts staged")
         .findFirst()
         .orElse("");
   }

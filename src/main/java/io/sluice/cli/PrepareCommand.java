@@ -77,7 +77,7 @@ final class PrepareCommand extends Command {
     // In the output folder, so that a finished part is renamed and not copied.
     try (Scratch.Folder scratch = new Scratch(folder).newFolder()) {
       rehearsal = new Rehearsal(settings, deliveries, Optional.empty(), slices, scratch.path());
-      try (ProgressLine unused = new ProgressLine(err(), rehearsal::progress)) {
+      try (ProgressLine _ = new ProgressLine(err(), rehearsal::progress)) {
         prepared = write(rehearsal.preparation(), parts);
       }
       if (prepared.deliveries().size() < deliveries.size()) {
@@ -143,12 +143,8 @@ final class PrepareCommand extends Command {
         Path file = folder.resolve(name);
         if (!ours
             || options.files.stream()
-                .anyMatch(
-                    input ->
-                        input
-                            .toAbsolutePath()
-                            .normalize()
-                            .equals(file.toAbsolutePath().normalize()))) {
+                .anyMatch(input ->
+                    input.toAbsolutePath().normalize().equals(file.toAbsolutePath().normalize()))) {
           throw usage(file + " is in the way. Name an empty folder with --out.");
         }
         Files.delete(file);

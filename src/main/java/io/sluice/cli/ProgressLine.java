@@ -24,17 +24,16 @@ final class ProgressLine implements AutoCloseable {
         Boolean.getBoolean("sluice.terminal")
             ? Optional.of(new Timer("progress", true))
             : Optional.empty();
-    timer.ifPresent(
-        ticks ->
-            ticks.schedule(
-                new TimerTask() {
-                  @Override
-                  public void run() {
-                    show(text.get());
-                  }
-                },
-                MILLIS_BETWEEN,
-                MILLIS_BETWEEN));
+    timer.ifPresent(ticks ->
+        ticks.schedule(
+            new TimerTask() {
+              @Override
+              public void run() {
+                show(text.get());
+              }
+            },
+            MILLIS_BETWEEN,
+            MILLIS_BETWEEN));
   }
 
   static String of(long bytesRead, long bytes) {
@@ -43,11 +42,10 @@ final class ProgressLine implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    timer.ifPresent(
-        ticks -> {
-          ticks.cancel();
-          show("");
-        });
+    timer.ifPresent(ticks -> {
+      ticks.cancel();
+      show("");
+    });
     closed = true;
   }
 

@@ -48,16 +48,15 @@ final class ReplayCommand extends Command {
         if (!json) {
           result
               .replayed()
-              .forEach(
-                  letter ->
-                      out()
-                          .println(
-                              Printable.of(letter.name())
-                                  + " waits in the feed "
-                                  + settings.name()
-                                  + " as attempt "
-                                  + (letter.attempt() + 1)
-                                  + "."));
+              .forEach(letter ->
+                  out()
+                      .println(
+                          Printable.of(letter.name())
+                              + " waits in the feed "
+                              + settings.name()
+                              + " as attempt "
+                              + (letter.attempt() + 1)
+                              + "."));
         }
       }
     }

@@ -26,9 +26,9 @@ final class SqlCommand extends Command {
     }
     List<List<@Nullable String>> rows = lines.subList(1, lines.size());
     if (json) {
-      out().println(Json.line(Json.object("columns", lines.get(0), "rows", rows)));
+      out().println(Json.line(Json.object("columns", lines.getFirst(), "rows", rows)));
     } else {
-      TextTable table = new TextTable(cells(lines.get(0)));
+      TextTable table = new TextTable(cells(lines.getFirst()));
       rows.forEach(row -> table.add((Object[]) cells(row)));
       table.print(out());
     }

@@ -78,15 +78,14 @@ final class StatusCommand extends Command {
 
   private void printFeeds(List<Status> statuses) {
     TextTable table = new TextTable("feed", "table", "mode", "claimed", "bytes", "dead letters");
-    statuses.forEach(
-        status ->
-            table.add(
-                status.feed().name(),
-                status.feed().table(),
-                Form.spelling(status.feed().plan().rules().mode()),
-                status.backlog().deliveries(),
-                status.backlog().bytes(),
-                status.deadLetters().size()));
+    statuses.forEach(status ->
+        table.add(
+            status.feed().name(),
+            status.feed().table(),
+            Form.spelling(status.feed().plan().rules().mode()),
+            status.backlog().deliveries(),
+            status.backlog().bytes(),
+            status.deadLetters().size()));
     table.print(out());
   }
 
@@ -110,18 +109,16 @@ final class StatusCommand extends Command {
 
   private void printDeadLetters(List<Status> statuses) {
     TextTable table = new TextTable("dead letter", "feed", "file", "kind", "report");
-    statuses.forEach(
-        status ->
-            status
-                .deadLetters()
-                .forEach(
-                    letter ->
-                        table.add(
-                            letter.id(),
-                            status.feed().name(),
-                            letter.name(),
-                            letter.partial() ? "partial" : "refused",
-                            letter.place())));
+    statuses.forEach(status ->
+        status
+            .deadLetters()
+            .forEach(letter ->
+                table.add(
+                    letter.id(),
+                    status.feed().name(),
+                    letter.name(),
+                    letter.partial() ? "partial" : "refused",
+                    letter.place())));
     if (statuses.stream().anyMatch(status -> !status.deadLetters().isEmpty())) {
       out().println();
       table.print(out());
@@ -136,21 +133,20 @@ final class StatusCommand extends Command {
         "claimedBytes", status.backlog().bytes(),
         "deadLetters",
             status.deadLetters().stream()
-                .map(
-                    letter ->
-                        Json.object(
-                            "id",
-                            letter.id(),
-                            "attempt",
-                            letter.attempt(),
-                            "name",
-                            letter.name(),
-                            "time",
-                            letter.time().toString(),
-                            "partial",
-                            letter.partial(),
-                            "report",
-                            letter.place()))
+                .map(letter ->
+                    Json.object(
+                        "id",
+                        letter.id(),
+                        "attempt",
+                        letter.attempt(),
+                        "name",
+                        letter.name(),
+                        "time",
+                        letter.time().toString(),
+                        "partial",
+                        letter.partial(),
+                        "report",
+                        letter.place()))
                 .toList());
   }
 

@@ -65,7 +65,7 @@ final class TuneCommand extends Command {
     List<StagedObject> objects = listing.objects(config);
     List<Trial.Timing> timings = new ArrayList<>();
     try (Connections connections = Connections.open(config.setup());
-        ProgressLine unused =
+        ProgressLine _ =
             new ProgressLine(err(), () -> "timed " + timings.size() + " of " + choices.size())) {
       for (int copies :
           choices.stream().map(choice -> Math.min(choice, objects.size())).distinct().toList()) {
@@ -82,15 +82,14 @@ final class TuneCommand extends Command {
                       best.copies(),
                       "timings",
                       timings.stream()
-                          .map(
-                              timing ->
-                                  Json.object(
-                                      "batches",
-                                      timing.copies(),
-                                      "rows",
-                                      timing.rows(),
-                                      "millis",
-                                      timing.time().toMillis()))
+                          .map(timing ->
+                              Json.object(
+                                  "batches",
+                                  timing.copies(),
+                                  "rows",
+                                  timing.rows(),
+                                  "millis",
+                                  timing.time().toMillis()))
                           .toList())));
     } else {
       TextTable results = new TextTable("batches", "rows", "time");

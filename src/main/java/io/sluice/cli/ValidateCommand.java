@@ -43,11 +43,10 @@ final class ValidateCommand extends Command {
     if (config.isPresent()) {
       for (String name : checked(config.get()::feedNames).orElse(Set.of())) {
         checked(() -> config.get().feeds(List.of(name)))
-            .ifPresent(
-                read -> {
-                  feeds.addAll(read.working());
-                  read.broken().values().forEach(mistakes::addAll);
-                });
+            .ifPresent(read -> {
+              feeds.addAll(read.working());
+              read.broken().values().forEach(mistakes::addAll);
+            });
       }
     }
     Optional<Service> started =
@@ -94,25 +93,23 @@ final class ValidateCommand extends Command {
                       mistakes,
                       "checks",
                       findings.stream()
-                          .map(
-                              finding ->
-                                  Json.object(
-                                      "what",
-                                      finding.what(),
-                                      "failure",
-                                      finding.failure().map(Throwable::getMessage).orElse(null)))
+                          .map(finding ->
+                              Json.object(
+                                  "what",
+                                  finding.what(),
+                                  "failure",
+                                  finding.failure().map(Throwable::getMessage).orElse(null)))
                           .toList())));
       return;
     }
     mistakes.forEach(out()::println);
-    findings.forEach(
-        finding ->
-            out()
-                .println(
-                    finding
-                        .failure()
-                        .map(failure -> "FAILED  " + finding.what() + ": " + failure.getMessage())
-                        .orElse("ok      " + finding.what())));
+    findings.forEach(finding ->
+        out()
+            .println(
+                finding
+                    .failure()
+                    .map(failure -> "FAILED  " + finding.what() + ": " + failure.getMessage())
+                    .orElse("ok      " + finding.what())));
     if (mistakes.isEmpty()) {
       out().println("No mistakes in the settings, the routes or the feeds (" + feeds + ").");
     }

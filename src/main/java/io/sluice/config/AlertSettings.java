@@ -19,14 +19,13 @@ public record AlertSettings(
   static List<AlertSettings> readAll(Section root) {
     List<AlertSettings> alerts = new ArrayList<>();
     root.named("alerts")
-        .forEach(
-            (name, alert) -> {
-              if (!NAME.matcher(name).matches()) {
-                root.section("alerts")
-                    .refuse(name, "is wrong: a name has up to 48 letters, digits, _ and -");
-              }
-              read(name, alert).ifPresent(alerts::add);
-            });
+        .forEach((name, alert) -> {
+          if (!NAME.matcher(name).matches()) {
+            root.section("alerts")
+                .refuse(name, "is wrong: a name has up to 48 letters, digits, _ and -");
+          }
+          read(name, alert).ifPresent(alerts::add);
+        });
     return List.copyOf(alerts);
   }
 

@@ -50,6 +50,6 @@ public record BatchSettings(
     return (int)
         Math.min(
             Integer.MAX_VALUE,
-            Math.max(copies, maxCopyBytes.map(max -> (bytes + max - 1) / max).orElse(1L)));
+            Math.max(copies, maxCopyBytes.map(max -> Math.ceilDiv(bytes, max)).orElse(1L)));
   }
 }

@@ -62,12 +62,10 @@ public final class Config {
 
   /** Every setting that there is. */
   public static List<Declaration> declarations() {
-    return Section.describe(
-        root -> {
-          Setup.read(root, Path.of(""));
-          root.named("feeds")
-              .forEach((name, feed) -> FeedSettings.read(name, feed, Path.of(""), true));
-        });
+    return Section.describe(root -> {
+      Setup.read(root, Path.of(""));
+      root.named("feeds").forEach((name, feed) -> FeedSettings.read(name, feed, Path.of(""), true));
+    });
   }
 
   public boolean hasWarehouse() {
@@ -76,11 +74,8 @@ public final class Config {
 
   public Setup setup() {
     Map<String, Value> shared = new LinkedHashMap<>(root.entries());
-    shared.replaceAll(
-        (key, value) ->
-            key.equals("feeds") || key.equals("defaults")
-                ? Value.Mapping.empty(value.place())
-                : value);
+    shared.replaceAll((key, value) ->
+        key.equals("feeds") || key.equals("defaults") ? Value.Mapping.empty(value.place()) : value);
     return Section.read(
         new Value.Mapping(root.place(), shared),
         section -> {

@@ -69,7 +69,7 @@ final class Yaml {
     for (int last = keys.size() - 1; last > 0; last--) {
       value = new Value.Mapping(place, Map.of(keys.get(last), value));
     }
-    return new Value.Mapping(place, Map.of(keys.get(0), value));
+    return new Value.Mapping(place, Map.of(keys.getFirst(), value));
   }
 
   private Optional<Value> parse(Function<Compose, Optional<Node>> source) {

@@ -65,6 +65,6 @@ final class Batch {
   /** The ids that the source showed, up to this batch's last. */
   List<String> queue() {
     List<String> ids = listed.stream().map(Delivery::id).toList();
-    return ids.subList(0, ids.indexOf(deliveries.get(deliveries.size() - 1).id()) + 1);
+    return ids.subList(0, ids.indexOf(deliveries.getLast().id()) + 1);
   }
 }

@@ -123,10 +123,9 @@ public final class Batches {
         feed.source().deadLetters().stream()
             .filter(letter -> !letter.partial() && !waiting.contains(letter.id()))
             .findFirst()
-            .map(
-                letter ->
-                    "Later files wait for the dead letter %s. Fix it in %s and run: sluice replay %s. To give it up, delete that folder."
-                        .formatted(letter.name(), letter.place(), letter.id()));
+            .map(letter ->
+                "Later files wait for the dead letter %s. Fix it in %s and run: sluice replay %s. To give it up, delete that folder."
+                    .formatted(letter.name(), letter.place(), letter.id()));
     if (feed.state().hold(cause.orElse(null))) {
       events.send(Event.of(EventType.BLOCKED, feed, cause.orElseThrow()));
     }

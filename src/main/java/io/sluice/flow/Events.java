@@ -50,10 +50,9 @@ public final class Events {
   void recalled(Load load, Collection<LedgerRow> rows) {
     Set<String> ours = Set.copyOf(uncertain);
     rows.stream()
-        .filter(
-            row ->
-                ours.contains(row.loadId())
-                    || (!load.feed.source().kept() && row.finished().isBefore(started)))
+        .filter(row ->
+            ours.contains(row.loadId())
+                || (!load.feed.source().kept() && row.finished().isBefore(started)))
         .forEach(row -> load.untold.add(row.deliveryId()));
   }
 
@@ -96,11 +95,8 @@ public final class Events {
     if (!loaded.isEmpty()) {
       RowCounts rows = Totals.of(loaded).rows();
       Map<String, Long> changes = new TreeMap<>();
-      loaded.forEach(
-          outcome ->
-              outcome
-                  .changes()
-                  .forEach((change, count) -> changes.merge(change, count, Long::sum)));
+      loaded.forEach(outcome ->
+          outcome.changes().forEach((change, count) -> changes.merge(change, count, Long::sum)));
       String message =
           "Loaded %d rows from %s in %d ms.%s%s%s"
               .formatted(
@@ -126,7 +122,7 @@ public final class Events {
           Event.of(
               EventType.SKIPPED,
               feed,
-              "Skipped %s: %s.".formatted(named(skipped), skipped.get(0).reason()),
+              "Skipped %s: %s.".formatted(named(skipped), skipped.getFirst().reason()),
               details(load, skipped, Map.of())));
     }
     for (Outcome outcome : result.outcomes()) {
@@ -158,7 +154,7 @@ public final class Events {
   }
 
   private static String named(List<Outcome> outcomes) {
-    return outcomes.get(0).delivery().name()
+    return outcomes.getFirst().delivery().name()
         + (outcomes.size() == 1 ? "" : " and " + (outcomes.size() - 1) + " more");
   }
 

@@ -72,7 +72,7 @@ public final class Failed {
       rejectedCopies.trace(load, refusal);
       return;
     }
-    Outcome snapshot = load.batch.outcomes(Verdict.LOADED).get(0);
+    Outcome snapshot = load.batch.outcomes(Verdict.LOADED).getFirst();
     Fault fault =
         Fault.ofFile(
             snapshot.delivery().name(),

@@ -68,12 +68,11 @@ public final class Failures {
         .or(() -> find(causes, AwsServiceException.class).map(Failures::sort))
         .or(() -> find(causes, SdkClientException.class).map(client -> sort(client, causes)))
         .or(() -> find(causes, IOException.class).map(Failures::sort))
-        .map(
-            sorted ->
-                new SluiceException(
-                    sorted.kind(), Masking.apply(String.valueOf(sorted.getMessage())), failure))
-        .orElseGet(
-            () -> new SluiceException(BLOCKED, Masking.apply(UNEXPECTED + causes.get(0)), failure));
+        .map(sorted ->
+            new SluiceException(
+                sorted.kind(), Masking.apply(String.valueOf(sorted.getMessage())), failure))
+        .orElseGet(() ->
+            new SluiceException(BLOCKED, Masking.apply(UNEXPECTED + causes.getFirst()), failure));
   }
 
   /** Whether it is none that Sluice knows, so that its stack trace is worth showing. */

@@ -49,13 +49,12 @@ public final class Gates {
         try {
           gate(load)
               .endIdleHolders(settings.gateTimeout())
-              .forEach(
-                  session ->
-                      LOG.warn(
-                          "Ended session {}, which held the gate of {} and ran no statement for {}",
-                          session,
-                          load.settings().table(),
-                          Units.duration(settings.gateTimeout())));
+              .forEach(session ->
+                  LOG.warn(
+                      "Ended session {}, which held the gate of {} and ran no statement for {}",
+                      session,
+                      load.settings().table(),
+                      Units.duration(settings.gateTimeout())));
         } catch (RuntimeException e) {
           LOG.warn(
               "Cannot see who holds the gate of {}: {}",

@@ -147,7 +147,7 @@ public final class Load {
             feed.name(),
             settings().table().toString(),
             Instant.now(),
-            outcomes.get(0).delivery().name(),
+            outcomes.getFirst().delivery().name(),
             Totals.of(outcomes),
             parts.size(),
             partsRead,

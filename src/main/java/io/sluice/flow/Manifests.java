@@ -74,7 +74,7 @@ public final class Manifests implements AggregationStrategy {
               new Staged(
                   new StagedObject(url, Files.size(file)), OptionalLong.empty(), List.of())));
     }
-    return manifests;
+    return List.copyOf(manifests);
   }
 
   private static OptionalLong sum(List<OptionalLong> rows) {

@@ -55,12 +55,11 @@ public final class Originals {
     load.enter(Phase.STAGE);
     FeedSettings settings = load.settings();
     Table table =
-        load.table.orElseThrow(
-            () ->
-                SluiceException.blocked(
-                    "asIs needs the table "
-                        + settings.table()
-                        + " to exist. Create it, or load one file without asIs first."));
+        load.table.orElseThrow(() ->
+            SluiceException.blocked(
+                "asIs needs the table "
+                    + settings.table()
+                    + " to exist. Create it, or load one file without asIs first."));
     CopyLayout layout = null;
     List<Outcome> outcomes = new ArrayList<>();
     List<Delivery> unfinished = new ArrayList<>();
@@ -79,7 +78,7 @@ public final class Originals {
         outcomes.add(
             Outcome.unread(
                 delivery,
-                staysInS3(load, delivery.files().get(0)) ? "" : Fingerprint.of(delivery),
+                staysInS3(load, delivery.files().getFirst()) ? "" : Fingerprint.of(delivery),
                 loadable.rows()));
       }
     }
@@ -101,11 +100,10 @@ public final class Originals {
           load.parts.add(Staged.unread(urlOf(file), outcome.delivery(), file));
         } else {
           String name = "file-" + (uploads.size() + 1);
-          uploads.add(
-              () ->
-                  new Upload(
-                      inScratch(file, load.scratch().resolve(name)),
-                      Staged.unread(folder.resolve(name), outcome.delivery(), file)));
+          uploads.add(() ->
+              new Upload(
+                  inScratch(file, load.scratch().resolve(name)),
+                  Staged.unread(folder.resolve(name), outcome.delivery(), file)));
         }
       }
     }
@@ -154,11 +152,10 @@ public final class Originals {
     return (offset, length) -> {
       if (staysInS3(load, file)) {
         S3Url url = urlOf(file);
-        return s3.getObjectAsBytes(
-                get ->
-                    get.bucket(url.bucket())
-                        .key(url.key())
-                        .range("bytes=" + offset + "-" + (offset + length - 1)))
+        return s3.getObjectAsBytes(get ->
+                get.bucket(url.bucket())
+                    .key(url.key())
+                    .range("bytes=" + offset + "-" + (offset + length - 1)))
             .asByteArray();
       }
       try (DataInputStream content = new DataInputStream(file.open())) {

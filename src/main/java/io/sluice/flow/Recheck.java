@@ -78,7 +78,7 @@ public final class Recheck {
 
     if (!changed.isEmpty()) {
       throw SluiceException.outage(
-          changed.get(0).name()
+          changed.getFirst().name()
               + " changed while it was being loaded, so nothing was committed. It loads once it stands still.");
     }
   }

@@ -39,7 +39,7 @@ final class RejectedCopies {
     }
     List<Outcome> loading = load.batch.outcomes(Verdict.LOADED);
     if (loading.size() == 1) {
-      Outcome only = loading.get(0);
+      Outcome only = loading.getFirst();
       List<Fault> faults =
           errors.stream().map(error -> fault(only.delivery(), error, spans(load, error))).toList();
       load.feed
@@ -93,7 +93,7 @@ final class RejectedCopies {
 
   private static Fault fault(
       Delivery delivery, SystemViews.LoadError error, List<Part.Span> spans) {
-    String file = spans.isEmpty() ? delivery.name() : spans.get(0).file();
+    String file = spans.isEmpty() ? delivery.name() : spans.getFirst().file();
     LongSummaryStatistics lines =
         spans.stream()
             .filter(span -> span.file().equals(file))

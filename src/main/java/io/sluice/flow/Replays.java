@@ -9,7 +9,6 @@ import io.sluice.warehouse.Ledger;
 import io.sluice.warehouse.LedgerRow;
 import io.sluice.warehouse.WriteSettings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -29,8 +28,7 @@ public final class Replays {
   public Result replay(Feed feed, Predicate<DeadLetter> chosen, boolean force) {
     Result result = new Result(new ArrayList<>(), new ArrayList<>());
     List<DeadLetter> letters =
-        new ArrayList<>(feed.source().deadLetters().stream().filter(chosen).toList());
-    Collections.reverse(letters);
+        feed.source().deadLetters().stream().filter(chosen).toList().reversed();
     boolean guarded = !force && lastWins(feed.settings()) && !letters.isEmpty() && ledger.exists();
     for (DeadLetter letter : letters) {
       Optional<LedgerRow> newer = guarded ? ledger.loadedSince(letter.id()) : Optional.empty();

@@ -43,7 +43,7 @@ final class Resends {
     if (!feed.source().kept() || delivery.files().size() != 1) {
       return feed.source().url();
     }
-    SourceFile.Content content = delivery.files().get(0).content();
+    SourceFile.Content content = delivery.files().getFirst().content();
     return content instanceof SourceFile.Local local
         ? local.path().toAbsolutePath().normalize().toString()
         : ((SourceFile.Remote) content).url();
@@ -94,14 +94,11 @@ final class Resends {
                     .map(delivery -> new Outline(delivery.name(), delivery.bytes())))
             .collect(groupingBy(outline -> outline, counting()));
     return load.batch.deliveries().stream()
-        .filter(
-            delivery ->
-                delivery.files().stream().noneMatch(file -> Originals.staysInS3(load, file)))
-        .filter(
-            delivery ->
-                anyName
-                    || outlines.getOrDefault(new Outline(delivery.name(), delivery.bytes()), 0L)
-                        > 1)
+        .filter(delivery ->
+            delivery.files().stream().noneMatch(file -> Originals.staysInS3(load, file)))
+        .filter(delivery ->
+            anyName
+                || outlines.getOrDefault(new Outline(delivery.name(), delivery.bytes()), 0L) > 1)
         .collect(toMap(delivery -> delivery, Fingerprint::of));
   }
 
@@ -113,10 +110,9 @@ final class Resends {
 
   private Stream<LedgerRow> loads(List<LedgerRow> rows) {
     return rows.stream()
-        .filter(
-            row ->
-                row.verdict() == Verdict.LOADED
-                    && row.table().equals(load.settings().table().toString()));
+        .filter(row ->
+            row.verdict() == Verdict.LOADED
+                && row.table().equals(load.settings().table().toString()));
   }
 
   private Identity identity(String name, String sha256) {

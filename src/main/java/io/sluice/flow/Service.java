@@ -150,13 +150,10 @@ public final class Service implements AutoCloseable {
     brokenFeeds.putAll(feeds.broken());
     feeds
         .broken()
-        .forEach(
-            (name, mistakes) ->
-                beans
-                    .events()
-                    .send(
-                        Event.of(
-                            EventType.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
+        .forEach((name, mistakes) ->
+            beans
+                .events()
+                .send(Event.of(EventType.BLOCKED, name, "", String.join(" ", mistakes), Map.of())));
     List<Feed> watched = feeds.working().stream().map(this::open).toList();
     watched.forEach(feed -> feed.source().watch());
     return watched;

@@ -64,13 +64,12 @@ public final class Transaction {
   public void writeScript(Load load) {
     load.script =
         load.target
-            .map(
-                target ->
-                    Script.of(
-                        target,
-                        new Copies(load.manifests, load.format.orElseThrow(), access.get()),
-                        load.settings().write(),
-                        load.id()))
+            .map(target ->
+                Script.of(
+                    target,
+                    new Copies(load.manifests, load.format.orElseThrow(), access.get()),
+                    load.settings().write(),
+                    load.id()))
             .orElse(Script.NOTHING);
   }
 
@@ -82,7 +81,7 @@ public final class Transaction {
     Object count = rowsChanged;
     if (result instanceof List<?> rows
         && rows.size() == 1
-        && rows.get(0) instanceof Map<?, ?> row) {
+        && rows.getFirst() instanceof Map<?, ?> row) {
       count = row.values().stream().filter(Objects::nonNull).findFirst().orElse(null);
     }
     load.tally.reconcile(statement, count instanceof Number number ? number.longValue() : -1);
@@ -97,8 +96,8 @@ public final class Transaction {
     } else if (loaded.size() == 1) {
       load.batch.decide(
           Outcome.unread(
-              loaded.get(0).delivery(),
-              loaded.get(0).sha256(),
+              loaded.getFirst().delivery(),
+              loaded.getFirst().sha256(),
               OptionalLong.of(load.rowsCopied())));
     } else {
       load.notes.add(

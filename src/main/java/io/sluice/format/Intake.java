@@ -60,7 +60,7 @@ public final class Intake extends InputStream {
     if (!ended && !digests.isEmpty()) {
       byte[] rest = new byte[64 * 1024];
       while (!ended) {
-        var unused = read(rest, 0, rest.length);
+        var _ = read(rest, 0, rest.length);
       }
     }
   }

@@ -15,6 +15,6 @@ public final class Scratch {
 
   /** Deletes a file if it can: failing to tidy up must not fail a load. */
   public static void delete(Path file) {
-    var unused = file.toFile().delete();
+    var _ = file.toFile().delete();
   }
 }

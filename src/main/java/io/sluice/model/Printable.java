@@ -7,16 +7,15 @@ public final class Printable {
   public static String of(String text) {
     StringBuilder shown = new StringBuilder();
     text.codePoints()
-        .forEach(
-            c -> {
-              if (c == '\n') {
-                shown.append("\\n");
-              } else if (Character.isISOControl(c)) {
-                shown.append("\\u%04x".formatted(c));
-              } else {
-                shown.appendCodePoint(c);
-              }
-            });
+        .forEach(c -> {
+          if (c == '\n') {
+            shown.append("\\n");
+          } else if (Character.isISOControl(c)) {
+            shown.append("\\u%04x".formatted(c));
+          } else {
+            shown.appendCodePoint(c);
+          }
+        });
     return shown.toString();
   }
 }

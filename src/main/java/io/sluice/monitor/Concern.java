@@ -20,15 +20,14 @@ record Concern(String subject, String kind, String why, String advice, String pr
   static Optional<Concern> of(Alert alert) {
     return alert
         .failure()
-        .map(
-            failure ->
-                new Concern(
-                    "alerts." + alert.name(),
-                    "failing",
-                    "The last try failed: %s. %s lost."
-                        .formatted(failure, Words.count(alert.lost(), "event")),
-                    "Check the alert's endpoint. Loads go on.",
-                    ""));
+        .map(failure ->
+            new Concern(
+                "alerts." + alert.name(),
+                "failing",
+                "The last try failed: %s. %s lost."
+                    .formatted(failure, Words.count(alert.lost(), "event")),
+                "Check the alert's endpoint. Loads go on.",
+                ""));
   }
 
   private static Optional<Concern> ofState(FeedStatus feed) {
@@ -57,39 +56,37 @@ record Concern(String subject, String kind, String why, String advice, String pr
 
   private static Optional<Concern> ofLateness(FeedStatus feed) {
     return feed.late()
-        .map(
-            since ->
-                new Concern(
-                    feed.name(),
-                    "late",
-                    "No file has come for "
-                        + Words.since(since)
-                        + ", which is longer than expectEvery.",
-                    "Ask the sender.",
-                    ""));
+        .map(since ->
+            new Concern(
+                feed.name(),
+                "late",
+                "No file has come for "
+                    + Words.since(since)
+                    + ", which is longer than expectEvery.",
+                "Ask the sender.",
+                ""));
   }
 
   private static Optional<Concern> ofDeadLetters(FeedStatus feed) {
     return feed.deadLetters()
         .filter(letters -> letters.count() > 0)
-        .map(
-            letters -> {
-              Listing.Letter newest = letters.newest().get(0);
-              String fault =
-                  newest
-                      .report()
-                      .flatMap(report -> report.faults().first().stream().findFirst())
-                      .map(Fault::text)
-                      .orElse(newest.letter().name());
-              return new Concern(
-                  feed.name(),
-                  "refused",
-                  (letters.count() == 1
-                          ? ""
-                          : Words.count(letters.count(), "dead letter") + ". The newest: ")
-                      + fault,
-                  "Fix the file or the table, or change a setting and restart. Then press",
-                  "replayAll");
-            });
+        .map(letters -> {
+          Listing.Letter newest = letters.newest().getFirst();
+          String fault =
+              newest
+                  .report()
+                  .flatMap(report -> report.faults().first().stream().findFirst())
+                  .map(Fault::text)
+                  .orElse(newest.letter().name());
+          return new Concern(
+              feed.name(),
+              "refused",
+              (letters.count() == 1
+                      ? ""
+                      : Words.count(letters.count(), "dead letter") + ". The newest: ")
+                  + fault,
+              "Fix the file or the table, or change a setting and restart. Then press",
+              "replayAll");
+        });
   }
 }

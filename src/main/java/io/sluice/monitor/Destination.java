@@ -114,10 +114,8 @@ final class Destination {
     return passedOn.isEmpty()
         ? null
         : Stream.of(StringHelper.after(uri, "?").split("&"))
-            .filter(
-                pair ->
-                    passedOn.contains(
-                        URLDecoder.decode(StringHelper.before(pair, "=", pair), UTF_8)))
+            .filter(pair ->
+                passedOn.contains(URLDecoder.decode(StringHelper.before(pair, "=", pair), UTF_8)))
             .collect(joining("&"));
   }
 

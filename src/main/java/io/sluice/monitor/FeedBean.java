@@ -138,10 +138,9 @@ final class FeedBean extends StandardMBean implements FeedMBean {
       return board
           .working(name)
           .map(operation)
-          .orElseThrow(
-              () ->
-                  SluiceException.blocked(
-                      "The feed is broken. Correct its file and restart Sluice. " + getCause()));
+          .orElseThrow(() ->
+              SluiceException.blocked(
+                  "The feed is broken. Correct its file and restart Sluice. " + getCause()));
     } catch (RuntimeException e) {
       throw new IllegalStateException(Failures.sort(e).getMessage());
     }

@@ -105,9 +105,8 @@ final class Listing {
     return Stream.ofNullable(found)
         .flatMap(earlier -> earlier.deadLetters().newest().stream())
         .flatMap(earlier -> earlier.report().stream())
-        .filter(
-            report ->
-                report.deliveryId().equals(letter.id()) && report.attempt() == letter.attempt())
+        .filter(report ->
+            report.deliveryId().equals(letter.id()) && report.attempt() == letter.attempt())
         .findFirst();
   }
 

@@ -34,12 +34,11 @@ final class Metrics {
     board.names().forEach(feed -> new FeedMeters(feed).register());
     for (Alert alert : board.alerts()) {
       Map.<String, ToDoubleFunction<Alert>>of("sent", Alert::sent, "lost", Alert::lost)
-          .forEach(
-              (outcome, count) ->
-                  FunctionCounter.builder("sluice.alerts", alert, count)
-                      .description("Events that an alert sent, or gave up")
-                      .tags("alert", alert.name(), "outcome", outcome)
-                      .register(registry));
+          .forEach((outcome, count) ->
+              FunctionCounter.builder("sluice.alerts", alert, count)
+                  .description("Events that an alert sent, or gave up")
+                  .tags("alert", alert.name(), "outcome", outcome)
+                  .register(registry));
     }
     List.of(
             new JvmMemoryMetrics(),
@@ -106,14 +105,13 @@ final class Metrics {
               Totals::skipped,
               "dead",
               Totals::dead)
-          .forEach(
-              (outcome, count) ->
-                  counter(
-                      "files",
-                      "Files by their outcome",
-                      done -> (double) count.applyAsLong(done.totals()),
-                      "outcome",
-                      outcome));
+          .forEach((outcome, count) ->
+              counter(
+                  "files",
+                  "Files by their outcome",
+                  done -> (double) count.applyAsLong(done.totals()),
+                  "outcome",
+                  outcome));
       counter(
           "rows.loaded", "Rows that were loaded", done -> (double) done.totals().rows().loaded());
       counter(

@@ -11,7 +11,7 @@ import java.util.EnumSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.util.function.Suppliers;
-import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;

@@ -109,11 +109,10 @@ final class StatusPage {
     List<FeedStatus> feeds = board.statuses();
     List<LetterRow> letters =
         feeds.stream()
-            .flatMap(
-                feed ->
-                    feed.deadLetters().stream()
-                        .flatMap(dead -> dead.newest().stream())
-                        .map(letter -> Map.entry(feed.name(), letter)))
+            .flatMap(feed ->
+                feed.deadLetters().stream()
+                    .flatMap(dead -> dead.newest().stream())
+                    .map(letter -> Map.entry(feed.name(), letter)))
             .sorted(comparing(entry -> entry.getValue().letter().time(), Comparator.reverseOrder()))
             .limit(LETTERS_SHOWN)
             .map(entry -> row(entry.getKey(), entry.getValue()))
@@ -154,13 +153,12 @@ final class StatusPage {
         feed.progress().stream().map(StatusPage::running).toList(),
         waiting
             .since()
-            .map(
-                since ->
-                    "%s, %s, oldest %s"
-                        .formatted(
-                            Words.count(waiting.deliveries(), "file"),
-                            Words.size(waiting.bytes()),
-                            Words.since(since)))
+            .map(since ->
+                "%s, %s, oldest %s"
+                    .formatted(
+                        Words.count(waiting.deliveries(), "file"),
+                        Words.size(waiting.bytes()),
+                        Words.since(since)))
             .orElse(""),
         feed.done().lastLoaded().map(time -> Words.since(time) + " ago").orElse(""),
         Words.number(rows.loaded()),
@@ -187,14 +185,13 @@ final class StatusPage {
     List<Fault> shown = faults.first().stream().limit(FAULTS_SHOWN).toList();
     String verdict =
         dead.report()
-            .map(
-                report ->
-                    report.partial()
-                        ? "%s of %s set aside"
-                            .formatted(
-                                Words.number(report.rowsRejected()),
-                                Words.count(report.rowsRead(), "row"))
-                        : "nothing of it was loaded")
+            .map(report ->
+                report.partial()
+                    ? "%s of %s set aside"
+                        .formatted(
+                            Words.number(report.rowsRejected()),
+                            Words.count(report.rowsRead(), "row"))
+                    : "nothing of it was loaded")
             .orElse("its report cannot be read");
     return new LetterRow(
         feed,
@@ -222,12 +219,11 @@ final class StatusPage {
         Words.time(load.time()),
         new TreeMap<>(load.times())
             .entrySet().stream()
-                .map(
-                    time ->
-                        new Stretch(
-                            Form.spelling(time.getKey()),
-                            time.getValue().toNanos() / 1000,
-                            Words.time(time.getValue())))
+                .map(time ->
+                    new Stretch(
+                        Form.spelling(time.getKey()),
+                        time.getValue().toNanos() / 1000,
+                        Words.time(time.getValue())))
                 .toList());
   }
 

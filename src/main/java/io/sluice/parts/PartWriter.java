@@ -53,7 +53,7 @@ public final class PartWriter {
     long free = scratch.toFile().getUsableSpace();
     return free == 0
         ? LARGEST_TARGET
-        : Math.max(SMALLEST_TARGET, Math.min(LARGEST_TARGET, free / (8 * MAX_OPEN)));
+        : Math.clamp(free / (8 * MAX_OPEN), SMALLEST_TARGET, LARGEST_TARGET);
   }
 
   /**
@@ -155,7 +155,7 @@ public final class PartWriter {
   /** Closes the last parts. No write may be under way. */
   public synchronized void finish() throws IOException {
     while (!open.isEmpty()) {
-      close(open.get(0));
+      close(open.getFirst());
     }
     ended = true;
     notifyAll();

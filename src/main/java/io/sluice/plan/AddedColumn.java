@@ -39,9 +39,8 @@ public record AddedColumn(String name, Origin origin, String argument, Optional<
             Form.TEXT.byName(),
             Map.of(),
             "Columns that get the same value in every row, as name: value.")
-        .forEach(
-            (name, value) ->
-                added.add(new AddedColumn(name, Origin.CONSTANT, value, Optional.empty())));
+        .forEach((name, value) ->
+            added.add(new AddedColumn(name, Origin.CONSTANT, value, Optional.empty())));
     Optional<Pattern> path =
         add.optional(
             "fromPath",

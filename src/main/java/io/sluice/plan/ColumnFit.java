@@ -127,16 +127,15 @@ final class ColumnFit {
       }
     }
     List<Slot> fresh = supply.newSlots();
-    fresh.removeIf(
-        slot ->
-            destination.settings.added().stream()
-                .anyMatch(added -> destination.columnFor(added.name()).equals(slot.name())));
+    fresh.removeIf(slot ->
+        destination.settings.added().stream()
+            .anyMatch(added -> destination.columnFor(added.name()).equals(slot.name())));
     List<String> brought = new ArrayList<>(supply.ignored);
     fresh.forEach(slot -> brought.add(slot.name()));
     Evolution evolution = destination.settings.evolution();
     if (!lacking.isEmpty() && !brought.isEmpty() && !evolution.allowMissingAndNew()) {
       fault(
-          brought.get(0),
+          brought.getFirst(),
           "renamed-column",
           "the file lacks "
               + listed(lacking)
@@ -144,9 +143,9 @@ final class ColumnFit {
               + listed(brought)
               + ", which looks like a rename",
           "If it is one, set column."
-              + brought.get(0)
+              + brought.getFirst()
               + ".rename to "
-              + Spelling.nearest(brought.get(0), lacking).orElse(lacking.get(0))
+              + Spelling.nearest(brought.getFirst(), lacking).orElse(lacking.getFirst())
               + ". If not, set evolve.allowMissingAndNew.");
     }
     for (Slot slot : evolution.addsTo(table) ? List.<Slot>of() : fresh) {

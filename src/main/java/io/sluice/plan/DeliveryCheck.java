@@ -160,20 +160,19 @@ final class DeliveryCheck {
       ColumnFit.faults(destination, name, entry.supply, entry.layout.isKeyed())
           .forEach(this::refuse);
     }
-    entry.firstLacking.forEach(
-        (column, line) -> {
-          if (entry.supply.slots.containsKey(column)) {
-            refuse(
-                new Fault(
-                    name,
-                    line,
-                    column,
-                    null,
-                    "null-value",
-                    "some records have this NOT NULL column and others lack it",
-                    "Give it in every record, or in none."));
-          }
-        });
+    entry.firstLacking.forEach((column, line) -> {
+      if (entry.supply.slots.containsKey(column)) {
+        refuse(
+            new Fault(
+                name,
+                line,
+                column,
+                null,
+                "null-value",
+                "some records have this NOT NULL column and others lack it",
+                "Give it in every record, or in none."));
+      }
+    });
     if (!stopped && statedRows.isPresent() && statedRows.getAsLong() != entry.rows) {
       wrongTotal(name, "its trailer", statedRows.getAsLong(), entry.rows);
     }

@@ -35,7 +35,7 @@ public final class Fingerprint {
 
   static String combined(List<String> digests) {
     if (digests.size() == 1) {
-      return digests.get(0);
+      return digests.getFirst();
     }
     MessageDigest all = Checksums.sha256();
     all.update(String.join("", digests).getBytes(US_ASCII));

@@ -45,24 +45,21 @@ final class RulesCheck {
         rules.latestBy().map(column -> comparable(column, "latestBy")),
         rules
             .deleteWhen()
-            .map(
-                when ->
-                    new RowRules.DeleteWhen(
-                        when.column(), when.values(), when.mark().map(this::mark))),
+            .map(when ->
+                new RowRules.DeleteWhen(when.column(), when.values(), when.mark().map(this::mark))),
         rules.replaceWhere().stream().map(column -> comparable(column, "replaceWhere")).toList());
   }
 
   private String comparable(String name, String setting) {
     Column column =
         find(name)
-            .orElseThrow(
-                () ->
-                    blocked(
-                        setting,
-                        name,
-                        "has no such column. Its columns are "
-                            + table.columns().stream().map(Column::name).collect(joining(", "))
-                            + "."));
+            .orElseThrow(() ->
+                blocked(
+                    setting,
+                    name,
+                    "has no such column. Its columns are "
+                        + table.columns().stream().map(Column::name).collect(joining(", "))
+                        + "."));
     if (column.type().kind() == ColumnType.Kind.SUPER
         || column.filler() == Column.Filler.IDENTITY) {
       throw blocked(
@@ -105,9 +102,8 @@ final class RulesCheck {
   private Optional<Column> find(String name) {
     return columns
         .find(name)
-        .flatMap(
-            found ->
-                table.columns().stream().filter(column -> column.name().equals(found)).findFirst());
+        .flatMap(found ->
+            table.columns().stream().filter(column -> column.name().equals(found)).findFirst());
   }
 
   private SluiceException blocked(String setting, String column, String problem) {

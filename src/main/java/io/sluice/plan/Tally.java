@@ -29,7 +29,7 @@ final class Tally {
   void addFirst(Fault fault) {
     causes.merge(fault.cause(), 1L, Long::sum);
     if (first.size() == Faults.MAX_LISTED) {
-      first.remove(first.size() - 1);
+      first.removeLast();
     }
     int at = 0;
     while (at < first.size() && (fault.line() > 0 || first.get(at).line() == 0)) {

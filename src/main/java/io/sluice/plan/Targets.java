@@ -27,28 +27,25 @@ public final class Targets {
     return prepared
         .table()
         .filter(table -> anyAccepted && (prepared.rows() > 0 || empties))
-        .map(
-            table ->
-                new Target(
-                    table, tableExists, prepared.change(), prepared.columns(), prepared.rules()));
+        .map(table ->
+            new Target(
+                table, tableExists, prepared.change(), prepared.columns(), prepared.rules()));
   }
 
   /** For files that COPY reads as they are; they never change the table's shape. */
   public static Target asIs(Table table, CopyLayout layout, RowRules rules) {
     List<String> partitions =
         rules.replaceWhere().stream()
-            .map(
-                name ->
-                    layout.columns().stream()
-                        .map(Column::name)
-                        .filter(name::equalsIgnoreCase)
-                        .findFirst()
-                        .orElseThrow(
-                            () ->
-                                SluiceException.blocked(
-                                    "replaceWhere names "
-                                        + name
-                                        + ", which the files do not have. Correct it.")))
+            .map(name ->
+                layout.columns().stream()
+                    .map(Column::name)
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .orElseThrow(() ->
+                        SluiceException.blocked(
+                            "replaceWhere names "
+                                + name
+                                + ", which the files do not have. Correct it.")))
             .toList();
     return new Target(
         table,

@@ -94,7 +94,7 @@ final class Workers {
     for (Pending each = pending.poll(); each != null; each = pending.poll()) {
       while (each.job != null && !each.job.isDone()) {
         // An interrupt has been acted on by now, and the job must end before its file is closed.
-        var unused = Thread.interrupted();
+        var _ = Thread.interrupted();
         LockSupport.parkNanos(1_000_000);
       }
       try {

@@ -27,28 +27,6 @@ import java.util.concurrent.TimeUnit;
 public final class DemoCommand extends Command {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private static final String SETTINGS =
-      """
-      service: { workDirectory: work }
-      web: { host: "%s", port: %d }
-      defaults:
-        ready: { settle: 1s }
-        batch: { maxWait: 1s }
-      feeds:
-        orders:
-          from: inbox/orders
-          table: demo.orders
-          column: { quantity: { type: BIGINT }, ordered_on: { type: DATE } }
-        customers:
-          from: inbox/customers
-          table: demo.customers
-          mode: upsert
-          keys: [customer_id]
-        yours:
-          from: inbox/yours
-          table: demo.yours
-      """;
-
   private boolean once;
   private String host = "127.0.0.1";
   private int port;
@@ -84,9 +62,7 @@ public final class DemoCommand extends Command {
             new Scratch(Path.of(System.getProperty("java.io.tmpdir"))).newFolder();
         Sandbox sandbox =
             Sandbox.start(folder.path(), Sandbox.Kind.PROVISIONED, SandboxCommand.DEFAULT_SLICES)) {
-      Path file =
-          SandboxCommand.writeConfig(
-              folder.path(), sandbox.configYaml() + SETTINGS.formatted(host, port));
+      Path file = SandboxCommand.writeConfig(folder.path(), sandbox.configYaml() + demoSettings());
       Path inbox = folder.path().resolve("inbox");
       Files.createDirectories(inbox.resolve("yours"));
       int samples = Samples.writeTo(inbox);
@@ -139,5 +115,29 @@ public final class DemoCommand extends Command {
     LoadReport report = new LoadReport(json);
     loads.forEach(report::add);
     report.print(out());
+  }
+
+  private String demoSettings() {
+    return """
+    service: { workDirectory: work }
+    web: { host: "%s", port: %d }
+    defaults:
+      ready: { settle: 1s }
+      batch: { maxWait: 1s }
+    feeds:
+      orders:
+        from: inbox/orders
+        table: demo.orders
+        column: { quantity: { type: BIGINT }, ordered_on: { type: DATE } }
+      customers:
+        from: inbox/customers
+        table: demo.customers
+        mode: upsert
+        keys: [customer_id]
+      yours:
+        from: inbox/yours
+        table: demo.yours
+    """
+        .formatted(host, port);
   }
 }

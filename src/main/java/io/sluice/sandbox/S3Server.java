@@ -39,7 +39,7 @@ final class S3Server implements AutoCloseable {
     proxy.stop();
   }
 
-  /** Accepts requests for server-side encryption, and stores the objects as they are. */
+  /** Accepts requests for server-side encryption and tags, and stores the objects as they are. */
   private static final class Store extends ForwardingBlobStore {
     Store(Path root) {
       super(new FilesystemNio2BlobStore(root.toString()));
@@ -47,6 +47,11 @@ final class S3Server implements AutoCloseable {
 
     @Override
     public boolean supportsServerSideEncryption() {
+      return true;
+    }
+
+    @Override
+    public boolean supportsTagging() {
       return true;
     }
   }

@@ -111,19 +111,19 @@ public final class Sandbox implements AutoCloseable {
   /** The warehouse, staging and aws sections of a config file that uses this sandbox. */
   public String configYaml() {
     return """
-        warehouse:
-          url: %s
-          user: %s
-          password: %s
-          iamRole: default%s
-        staging:
-          url: s3://%s/staging/
-        aws:
-          region: %s
-          endpoint: %s
-          accessKeyId: %s
-          secretAccessKey: %s
-        """
+    warehouse:
+      url: %s
+      user: %s
+      password: %s
+      iamRole: default%s
+    staging:
+      url: s3://%s/staging/
+    aws:
+      region: %s
+      endpoint: %s
+      accessKeyId: %s
+      secretAccessKey: %s
+    """
         .formatted(
             jdbcUrl(),
             USER,

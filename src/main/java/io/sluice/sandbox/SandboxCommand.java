@@ -91,10 +91,9 @@ public final class SandboxCommand extends Command {
     if (Files.exists(config)) {
       added =
           Stream.of(Files.readString(config).split("(?m)^(?=\\w+:)"))
-              .filter(
-                  section ->
-                      section.matches("(?s)\\w+:.*")
-                          && !section.matches("(?s)(warehouse|staging|aws):.*"))
+              .filter(section ->
+                  section.matches("(?s)\\w+:.*")
+                      && !section.matches("(?s)(warehouse|staging|aws):.*"))
               .collect(joining());
     }
     Path fresh = Files.writeString(Files.createTempFile(folder, "sluice", ".tmp"), yaml + added);

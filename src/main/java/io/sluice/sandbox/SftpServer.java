@@ -32,15 +32,14 @@ final class SftpServer implements Closeable {
     }
     var hostKeys = new SimpleGeneratorHostKeyProvider(home.resolve("sftp-host-key"));
     hostKeys.setKeySize(256);
-    hostKey = hostKeys.loadKeys(null).get(0).getPublic();
+    hostKey = hostKeys.loadKeys(null).getFirst().getPublic();
     server.setHost(Sandbox.HOST);
     server.setPort(home.lastPort("sftp"));
     server.setKeyPairProvider(hostKeys);
     server.setPasswordAuthenticator(
         (name, given, session) -> name.equals(user) && given.equals(password));
-    server.setPublickeyAuthenticator(
-        (name, key, session) ->
-            name.equals(user) && authorizedKeys.contains(PublicKeyEntry.toString(key)));
+    server.setPublickeyAuthenticator((name, key, session) ->
+        name.equals(user) && authorizedKeys.contains(PublicKeyEntry.toString(key)));
     server.setFileSystemFactory(new VirtualFileSystemFactory(root));
     server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
     customizer.accept(server);

@@ -70,18 +70,17 @@ public final class ColumnMatcher {
       }
     }
     // Where two headers could mean one column, their order must not decide.
-    suitors.forEach(
-        (column, indexes) -> {
-          if (indexes.size() == 1) {
-            names.set(indexes.get(0), column);
-          }
-        });
+    suitors.forEach((column, indexes) -> {
+      if (indexes.size() == 1) {
+        names.set(indexes.getFirst(), column);
+      }
+    });
     return names;
   }
 
   private static @Nullable String only(@Nullable List<String> candidates, Set<String> taken) {
-    return candidates != null && candidates.size() == 1 && !taken.contains(candidates.get(0))
-        ? candidates.get(0)
+    return candidates != null && candidates.size() == 1 && !taken.contains(candidates.getFirst())
+        ? candidates.getFirst()
         : null;
   }
 }

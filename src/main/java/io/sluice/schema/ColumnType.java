@@ -99,10 +99,9 @@ public record ColumnType(Kind kind, int size, int scale) {
         Stream.of(Kind.values())
             .filter(candidate -> candidate.isCalled(name))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "expected a Redshift type such as BIGINT, DECIMAL(12,2) or VARCHAR(80)"));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "expected a Redshift type such as BIGINT, DECIMAL(12,2) or VARCHAR(80)"));
     String size = parts.group(2);
     if (size == null || largestSize(kind) == 0) {
       return new ColumnType(kind, name.equals("bpchar") ? 256 : defaultSize(kind), 0);

@@ -161,8 +161,7 @@ public record Evidence(
       case NESTED -> ColumnType.of(Kind.SUPER);
       // Redshift cannot widen a VARBYTE.
       case BINARY ->
-          ColumnType.varbyte(
-              Math.min(ColumnType.MAX_VARBYTE, Math.max(64_000, roomFor(longest / 2))));
+          ColumnType.varbyte(Math.clamp(roomFor(longest / 2), 64_000, ColumnType.MAX_VARBYTE));
       default -> varchar(Math.max(varcharLength, isKey ? KEY_LENGTH : 0));
     };
   }

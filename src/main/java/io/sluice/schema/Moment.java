@@ -86,7 +86,7 @@ final class Moment {
     if (offsets.size() != 1) {
       return false;
     }
-    set(offsets.get(0));
+    set(offsets.getFirst());
     if (offsetSeconds % 60 != 0) {
       moveTo(ZoneOffset.UTC);
     }

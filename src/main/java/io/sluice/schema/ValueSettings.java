@@ -122,7 +122,7 @@ public record ValueSettings(
       throw new IllegalArgumentException(
           "expected a pattern such as dd/MM/yyyy HH:mm:ss (y year, M month, d day, m minute), epoch-seconds, epoch-millis or spreadsheet");
     }
-    var unused = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
+    var _ = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
     return pattern;
   }
 
@@ -130,7 +130,7 @@ public record ValueSettings(
     if (!pattern.contains("0") && !pattern.contains("#")) {
       throw new IllegalArgumentException("expected a pattern such as \"#,##0.00\", in quotes");
     }
-    var unused = new DecimalFormat(pattern);
+    var _ = new DecimalFormat(pattern);
     return pattern;
   }
 

@@ -25,15 +25,14 @@ public sealed interface Value {
     /** This mapping with the other laid over it, key by key at every depth. */
     public Mapping overlaid(Mapping top) {
       Map<String, Value> merged = new LinkedHashMap<>(entries);
-      top.entries.forEach(
-          (key, value) ->
-              merged.merge(
-                  key,
-                  value,
-                  (below, above) ->
-                      below instanceof Mapping b && above instanceof Mapping a
-                          ? b.overlaid(a)
-                          : above));
+      top.entries.forEach((key, value) ->
+          merged.merge(
+              key,
+              value,
+              (below, above) ->
+                  below instanceof Mapping b && above instanceof Mapping a
+                      ? b.overlaid(a)
+                      : above));
       return new Mapping(top.place, merged);
     }
   }

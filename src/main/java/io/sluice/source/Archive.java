@@ -90,7 +90,7 @@ final class Archive {
       if (parcel == null || parcel.files().size() > 1 || parcel.bytes() <= claim.bytes()) {
         continue;
       }
-      if (Duration.between(parcel.files().get(0).modified(), Instant.now())
+      if (Duration.between(parcel.files().getFirst().modified(), Instant.now())
               .abs()
               .compareTo(settings.ready().settle())
           < 0) {

@@ -128,7 +128,7 @@ final class Claimer {
       return false;
     }
     if (gathered.stream().allMatch(path -> path.startsWith("."))) {
-      String name = gathered.get(0).substring(gathered.get(0).indexOf('/') + 1);
+      String name = gathered.getFirst().substring(gathered.getFirst().indexOf('/') + 1);
       if (control.file().isPresent()
           && gathered.stream().noneMatch(path -> path.startsWith(Parcel.CONTROL))) {
         storage.move(control.file().get().of(name), folder + "/" + Parcel.CONTROL + "/" + name);

@@ -157,11 +157,10 @@ final class ClaimingInbox implements Inbox {
     Optional<Listed> found =
         parcel
             .filter(files -> resettling.isStill(claim, files))
-            .map(
-                files ->
-                    new Listed(
-                        claim,
-                        files.delivery(selection.settings().control(), () -> listed.remove(key))));
+            .map(files ->
+                new Listed(
+                    claim,
+                    files.delivery(selection.settings().control(), () -> listed.remove(key))));
     found.ifPresent(fresh -> listed.put(key, fresh));
     return found;
   }
@@ -198,13 +197,12 @@ final class ClaimingInbox implements Inbox {
     return storage
         .changed(
             delivery.files().stream()
-                .map(
-                    file ->
-                        new Entry(
-                            claimer.folder(claim) + "/" + file.name(),
-                            file.bytes(),
-                            file.modified(),
-                            ""))
+                .map(file ->
+                    new Entry(
+                        claimer.folder(claim) + "/" + file.name(),
+                        file.bytes(),
+                        file.modified(),
+                        ""))
                 .toList())
         .isEmpty();
   }
@@ -212,10 +210,9 @@ final class ClaimingInbox implements Inbox {
   /** Finds claims by what was handed out or else, for any number of deliveries, by one listing. */
   private Function<String, Optional<Claim>> claimFinder() {
     Supplier<Map<String, Claim>> all =
-        Suppliers.memorize(
-            () ->
-                claimer.claims().stream()
-                    .collect(toMap(claim -> claim.key(), claim -> claim, (one, other) -> one)));
+        Suppliers.memorize(() ->
+            claimer.claims().stream()
+                .collect(toMap(claim -> claim.key(), claim -> claim, (one, other) -> one)));
     return key -> {
       return Optional.ofNullable(listed.get(key))
           .map(Listed::claim)
@@ -241,19 +238,18 @@ final class ClaimingInbox implements Inbox {
     for (Delivery delivery : deliveries) {
       claims
           .apply(Label.key(delivery))
-          .ifPresent(
-              claim -> {
-                boolean asListed = isAsListed(claim, delivery);
-                // The name keeps the size that was loaded; the sweep compares the file with it.
-                String target = shelf + "/" + claim.withBytes(loadedBytes.applyAsLong(delivery));
-                if (storage.move(claimer.folder(claim), target) && !asListed) {
-                  LOG.warn(
-                      "{} changed while it was being committed. It is now in {}; rows added to its end become a dead letter.",
-                      Printable.of(delivery.name()),
-                      storage.url(target));
-                }
-                forget(claim);
-              });
+          .ifPresent(claim -> {
+            boolean asListed = isAsListed(claim, delivery);
+            // The name keeps the size that was loaded; the sweep compares the file with it.
+            String target = shelf + "/" + claim.withBytes(loadedBytes.applyAsLong(delivery));
+            if (storage.move(claimer.folder(claim), target) && !asListed) {
+              LOG.warn(
+                  "{} changed while it was being committed. It is now in {}; rows added to its end become a dead letter.",
+                  Printable.of(delivery.name()),
+                  storage.url(target));
+            }
+            forget(claim);
+          });
     }
   }
 
@@ -261,22 +257,21 @@ final class ClaimingInbox implements Inbox {
   public void bury(Delivery delivery) {
     claimFinder()
         .apply(Label.key(delivery))
-        .ifPresent(
-            claim -> {
-              String files = DeadLetters.filesOf(claim.id(), claim.attempt());
-              if (!storage.names(claimer.folder(claim)).isEmpty()) {
-                deadLetters.raise(
-                    Label.of(
-                        claim.id(),
-                        claim.attempt(),
-                        delivery.name(),
-                        claim.origin(),
-                        files,
-                        delivery.files().size()));
-                storage.move(claimer.folder(claim), home.path(files));
-              }
-              forget(claim);
-            });
+        .ifPresent(claim -> {
+          String files = DeadLetters.filesOf(claim.id(), claim.attempt());
+          if (!storage.names(claimer.folder(claim)).isEmpty()) {
+            deadLetters.raise(
+                Label.of(
+                    claim.id(),
+                    claim.attempt(),
+                    delivery.name(),
+                    claim.origin(),
+                    files,
+                    delivery.files().size()));
+            storage.move(claimer.folder(claim), home.path(files));
+          }
+          forget(claim);
+        });
   }
 
   private void forget(Claim claim) {

@@ -56,20 +56,19 @@ final class DeadLetters {
     if (label(key).isEmpty()) {
       home.prepare();
       Set<String> stored = new HashSet<>();
-      files.forEach(
-          (name, file) -> {
-            boolean placed =
-                name.equals(Report.JSON_FILE)
-                    || name.equals(Report.TEXT_FILE)
-                    || name.startsWith(REJECTED + "/");
-            String path = folder + "/" + (placed ? "" : REJECTED + "/") + Names.inside(name);
-            try (InputStream content = Files.newInputStream(file)) {
-              storage.write(path, content);
-            } catch (IOException e) {
-              throw new LocalStorage(file).failure("read", "", e);
-            }
-            stored.add(path);
-          });
+      files.forEach((name, file) -> {
+        boolean placed =
+            name.equals(Report.JSON_FILE)
+                || name.equals(Report.TEXT_FILE)
+                || name.startsWith(REJECTED + "/");
+        String path = folder + "/" + (placed ? "" : REJECTED + "/") + Names.inside(name);
+        try (InputStream content = Files.newInputStream(file)) {
+          storage.write(path, content);
+        } catch (IOException e) {
+          throw new LocalStorage(file).failure("read", "", e);
+        }
+        stored.add(path);
+      });
       // An earlier try at this attempt may have rejected other rows.
       storage.files(folder + "/" + REJECTED).stream()
           .map(Entry::path)
@@ -105,12 +104,11 @@ final class DeadLetters {
     String files = filesOf(parcel.id(), parcel.attempt());
     parcel
         .files()
-        .forEach(
-            file ->
-                copy(
-                    parcel.storage(),
-                    file,
-                    files + "/" + parcel.nameOf(file).replaceAll("(^|/)[/.]+", "$1_")));
+        .forEach(file ->
+            copy(
+                parcel.storage(),
+                file,
+                files + "/" + parcel.nameOf(file).replaceAll("(^|/)[/.]+", "$1_")));
     if (parcel.control() != null) {
       copy(
           parcel.storage(),
@@ -166,11 +164,10 @@ final class DeadLetters {
   private List<Delivery> withOpenReports(List<Delivery> deliveries) {
     Set<String> keys = deliveries.isEmpty() ? Set.of() : keys();
     return deliveries.stream()
-        .filter(
-            delivery -> {
-              String key = Label.key(delivery);
-              return keys.contains(key) && label(key).isEmpty();
-            })
+        .filter(delivery -> {
+          String key = Label.key(delivery);
+          return keys.contains(key) && label(key).isEmpty();
+        })
         .toList();
   }
 
@@ -223,14 +220,13 @@ final class DeadLetters {
     String folder = home.path(letter.folder());
     Parcel parcel =
         Parcel.in(storage, folder, letter.id(), letter.attempt(), letter.origin(), selection)
-            .orElseThrow(
-                () ->
-                    SluiceException.blocked(
-                        "Dead letter "
-                            + letter.id()
-                            + " has no file to load in "
-                            + storage.url(folder)
-                            + ". If it was not replayed just now, send the file again."));
+            .orElseThrow(() ->
+                SluiceException.blocked(
+                    "Dead letter "
+                        + letter.id()
+                        + " has no file to load in "
+                        + storage.url(folder)
+                        + ". If it was not replayed just now, send the file again."));
     if (parcel.files().size() > letter.files()) {
       throw SluiceException.blocked(
           storage.url(folder)
@@ -270,14 +266,9 @@ final class DeadLetters {
                 .filter(file -> file.path().equals(folder + "/" + name))
                 .findAny()
                 .map(file -> storage.open(file, 0))
-                .orElseThrow(
-                    () ->
-                        SluiceException.blocked(
-                            "Dead letter "
-                                + label.id()
-                                + " has no file "
-                                + Printable.of(name)
-                                + "."));
+                .orElseThrow(() ->
+                    SluiceException.blocked(
+                        "Dead letter " + label.id() + " has no file " + Printable.of(name) + "."));
           }
         });
   }

@@ -48,7 +48,7 @@ final class GivenFiles implements Inbox {
   }
 
   private Parcel parcel(String id, List<Path> members) {
-    Path shared = requireNonNullElse(members.get(0).getParent(), members.get(0));
+    Path shared = requireNonNullElse(members.getFirst().getParent(), members.getFirst());
     for (Path member : members) {
       while (!member.startsWith(shared)) {
         shared = requireNonNull(shared.getParent());
@@ -66,16 +66,14 @@ final class GivenFiles implements Inbox {
   private Parcel parcel(String id, Storage storage, List<String> names) {
     List<Entry> files =
         names.stream()
-            .map(
-                name ->
-                    storage
-                        .stat(name)
-                        .orElseThrow(
-                            () ->
-                                SluiceException.blocked(
-                                    "Cannot load "
-                                        + Printable.of(storage.url(name))
-                                        + ": there is no such file. Name files, not folders or pipes.")))
+            .map(name ->
+                storage
+                    .stat(name)
+                    .orElseThrow(() ->
+                        SluiceException.blocked(
+                            "Cannot load "
+                                + Printable.of(storage.url(name))
+                                + ": there is no such file. Name files, not folders or pipes.")))
             .toList();
     Entry totals =
         files.size() > 1
@@ -83,12 +81,12 @@ final class GivenFiles implements Inbox {
             : control
                 .file()
                 .filter(file -> file.from() != Companion.From.GROUP)
-                .flatMap(file -> storage.stat(file.of(names.get(0))))
+                .flatMap(file -> storage.stat(file.of(names.getFirst())))
                 .orElse(null);
     return new Parcel(
         id,
         1,
-        names.get(0) + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : ""),
+        names.getFirst() + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : ""),
         Origin.WRITTEN,
         storage,
         "",
@@ -121,18 +119,15 @@ final class GivenFiles implements Inbox {
   @Override
   public synchronized List<Delivery> changed(List<Delivery> deliveries) {
     return deliveries.stream()
-        .filter(
-            delivery -> {
-              Parcel now =
-                  waiting.computeIfPresent(
-                      delivery.id(),
-                      (id, before) ->
-                          parcel(
-                              id,
-                              before.storage(),
-                              before.files().stream().map(Entry::path).toList()));
-              return now == null || !now.matches(delivery);
-            })
+        .filter(delivery -> {
+          Parcel now =
+              waiting.computeIfPresent(
+                  delivery.id(),
+                  (id, before) ->
+                      parcel(
+                          id, before.storage(), before.files().stream().map(Entry::path).toList()));
+          return now == null || !now.matches(delivery);
+        })
         .toList();
   }
 

@@ -50,7 +50,7 @@ record LateRows(
     if (earlier.isPresent()) {
       return earlier.get().label();
     }
-    Entry file = parcel.files().get(0);
+    Entry file = parcel.files().getFirst();
     String folder = DeadLetters.filesOf(id, 1);
     try (ScratchFolder work = new ScratchFolder(scratch)) {
       String fix = copyRows(parcel.name(), file, loadedBytes, home.path(folder), work.path());

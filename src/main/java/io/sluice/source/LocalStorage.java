@@ -81,14 +81,13 @@ record LocalStorage(Path root, boolean followsLinks) implements RenamingStorage 
     for (String name : names(folder)) {
       String path = Names.child(folder, name);
       attributes(path)
-          .ifPresent(
-              found -> {
-                if (found.isDirectory()) {
-                  files.addAll(files(path));
-                } else if (found.isRegularFile()) {
-                  files.add(entry(path, found));
-                }
-              });
+          .ifPresent(found -> {
+            if (found.isDirectory()) {
+              files.addAll(files(path));
+            } else if (found.isRegularFile()) {
+              files.add(entry(path, found));
+            }
+          });
     }
     return files;
   }
@@ -221,19 +220,17 @@ record LocalStorage(Path root, boolean followsLinks) implements RenamingStorage 
 
   @Override
   public SluiceException failure(String action, String path, Exception cause) {
-    String why;
-    if (cause instanceof NoSuchFileException) {
-      why = "it does not exist. Create it, or correct the feed's settings.";
-    } else if (cause instanceof NotDirectoryException) {
-      why = "it is not a folder. Correct the feed's settings.";
-    } else if (cause instanceof AccessDeniedException) {
-      why =
-          "permission denied. Let user "
-              + System.getProperty("user.name")
-              + " read and write there.";
-    } else {
-      why = cause.getMessage() + ". Check the disk and its permissions.";
-    }
+    String why =
+        switch (cause) {
+          case NoSuchFileException _ ->
+              "it does not exist. Create it, or correct the feed's settings.";
+          case NotDirectoryException _ -> "it is not a folder. Correct the feed's settings.";
+          case AccessDeniedException _ ->
+              "permission denied. Let user "
+                  + System.getProperty("user.name")
+                  + " read and write there.";
+          default -> cause.getMessage() + ". Check the disk and its permissions.";
+        };
     return new SluiceException(
         SluiceException.Kind.BLOCKED,
         "Cannot " + action + " " + Printable.of(url(path)) + ": " + why,

@@ -56,20 +56,19 @@ record Parcel(
       return Optional.empty();
     }
     files.sort(comparing(Entry::path));
-    String first = Names.below(folder, files.get(0).path());
+    String first = Names.below(folder, files.getFirst().path());
     String name = origin == Origin.GROUP ? groupOf(first, others.keySet(), selection) : first;
     Entry control =
         others.entrySet().stream()
             .filter(other -> other.getKey().startsWith(CONTROL + "/"))
             .map(Map.Entry::getValue)
             .findAny()
-            .or(
-                () ->
-                    selection
-                        .settings()
-                        .control()
-                        .file()
-                        .map(companion -> others.get(companion.of(name))))
+            .or(() ->
+                selection
+                    .settings()
+                    .control()
+                    .file()
+                    .map(companion -> others.get(companion.of(name))))
             .orElse(null);
     return Optional.of(new Parcel(id, attempt, name, origin, storage, folder, files, control));
   }
@@ -109,13 +108,12 @@ record Parcel(
         attempt,
         name.isEmpty() ? storage.url("") : name,
         files.stream()
-            .map(
-                file ->
-                    new SourceFile(
-                        nameOf(file),
-                        file.bytes(),
-                        file.modified(),
-                        storage.content(file, onReadFailure)))
+            .map(file ->
+                new SourceFile(
+                    nameOf(file),
+                    file.bytes(),
+                    file.modified(),
+                    storage.content(file, onReadFailure)))
             .toList(),
         totals);
   }

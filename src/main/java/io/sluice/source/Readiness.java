@@ -134,13 +134,12 @@ final class Readiness {
           }
         }
       }
-      groups.forEach(
-          (folder, files) -> {
-            if (files.stream().anyMatch(selection::isRecent)) {
-              files.sort(comparing(Entry::path));
-              consider(folder, Origin.GROUP, files, listing.get(Names.child(folder, marker)));
-            }
-          });
+      groups.forEach((folder, files) -> {
+        if (files.stream().anyMatch(selection::isRecent)) {
+          files.sort(comparing(Entry::path));
+          consider(folder, Origin.GROUP, files, listing.get(Names.child(folder, marker)));
+        }
+      });
       if (!kept() && listing.containsKey(marker) && !warnedOfRoot) {
         warnedOfRoot = true;
         LOG.warn(
@@ -208,14 +207,13 @@ final class Readiness {
     Verdict verdict() {
       sightings
           .values()
-          .removeIf(
-              sighting -> {
-                boolean gone = sighting.lastPoll != number;
-                if (gone && sighting.announced) {
-                  withdrawn.add(sighting.arrival);
-                }
-                return gone;
-              });
+          .removeIf(sighting -> {
+            boolean gone = sighting.lastPoll != number;
+            if (gone && sighting.announced) {
+              withdrawn.add(sighting.arrival);
+            }
+            return gone;
+          });
       finished.sort(Arrival.order(settings.order()));
       return new Verdict(finished, withdrawn, settling, unfinished);
     }

@@ -54,12 +54,11 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
         folder,
         s3 ->
             pages(s3, listing(folder).delimiter("/"))
-                .flatMap(
-                    page ->
-                        Stream.concat(
-                            page.commonPrefixes().stream()
-                                .map(sub -> Names.last(Names.parent(sub.prefix()))),
-                            entries(page).map(file -> Names.last(file.path()))))
+                .flatMap(page ->
+                    Stream.concat(
+                        page.commonPrefixes().stream()
+                            .map(sub -> Names.last(Names.parent(sub.prefix()))),
+                        entries(page).map(file -> Names.last(file.path()))))
                 .toList());
   }
 
@@ -83,12 +82,8 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
         s3 -> {
           try {
             HeadObjectResponse head =
-                s3.headObject(
-                    request ->
-                        request
-                            .bucket(root.bucket())
-                            .key(key(path))
-                            .overrideConfiguration(SHORT_CALL));
+                s3.headObject(request ->
+                    request.bucket(root.bucket()).key(key(path)).overrideConfiguration(SHORT_CALL));
             return Optional.of(entry(path, head.contentLength(), head.lastModified(), head.eTag()));
           } catch (S3Exception e) {
             if (e.statusCode() == 404) {
@@ -113,11 +108,10 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
           s3 ->
               pages(s3, listing("").startAfter(key(first)))
                   .limit(files.size() / FEW)
-                  .anyMatch(
-                      page -> {
-                        entries(page).forEach(doubtful::remove);
-                        return doubtful.size() <= FEW;
-                      }));
+                  .anyMatch(page -> {
+                    entries(page).forEach(doubtful::remove);
+                    return doubtful.size() <= FEW;
+                  }));
     }
     return Storage.super.changed(List.copyOf(doubtful));
   }
@@ -129,14 +123,13 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
             "read",
             file.path(),
             s3 ->
-                s3.getObject(
-                    request ->
-                        request
-                            .bucket(root.bucket())
-                            .key(key(file.path()))
-                            .ifMatch(file.etag().isEmpty() ? null : '"' + file.etag() + '"')
-                            .range(offset == 0 ? null : "bytes=" + offset + "-")
-                            .overrideConfiguration(SHORT_CALL)));
+                s3.getObject(request ->
+                    request
+                        .bucket(root.bucket())
+                        .key(key(file.path()))
+                        .ifMatch(file.etag().isEmpty() ? null : '"' + file.etag() + '"')
+                        .range(offset == 0 ? null : "bytes=" + offset + "-")
+                        .overrideConfiguration(SHORT_CALL)));
     return new ProxyInputStream(body) {
       private boolean ended;
 
@@ -179,12 +172,8 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
         "delete",
         file,
         s3 ->
-            s3.deleteObject(
-                request ->
-                    request
-                        .bucket(root.bucket())
-                        .key(key(file))
-                        .overrideConfiguration(SHORT_CALL)));
+            s3.deleteObject(request ->
+                request.bucket(root.bucket()).key(key(file)).overrideConfiguration(SHORT_CALL)));
   }
 
   @Override
@@ -244,13 +233,12 @@ record S3Storage(Supplier<S3Client> client, S3Url root, Path scratch) implements
   private Stream<Entry> entries(ListObjectsV2Response page) {
     return page.contents().stream()
         .filter(object -> !object.key().endsWith("/"))
-        .map(
-            object ->
-                entry(
-                    object.key().substring(root.key().length()),
-                    object.size(),
-                    object.lastModified(),
-                    object.eTag()));
+        .map(object ->
+            entry(
+                object.key().substring(root.key().length()),
+                object.size(),
+                object.lastModified(),
+                object.eTag()));
   }
 
   private static Entry entry(String path, long bytes, Instant modified, @Nullable String etag) {

@@ -34,24 +34,19 @@ record S3Upload(S3Client s3, S3Url object, Path part) {
       return;
     }
     String upload =
-        s3.createMultipartUpload(
-                request ->
-                    request
-                        .bucket(object.bucket())
-                        .key(object.key())
-                        .overrideConfiguration(TIME_LIMIT))
+        s3.createMultipartUpload(request ->
+                request.bucket(object.bucket()).key(object.key()).overrideConfiguration(TIME_LIMIT))
             .uploadId();
     try {
       sendParts(upload, content);
     } catch (IOException | RuntimeException e) {
       try {
-        s3.abortMultipartUpload(
-            request ->
-                request
-                    .bucket(object.bucket())
-                    .key(object.key())
-                    .uploadId(upload)
-                    .overrideConfiguration(TIME_LIMIT));
+        s3.abortMultipartUpload(request ->
+            request
+                .bucket(object.bucket())
+                .key(object.key())
+                .uploadId(upload)
+                .overrideConfiguration(TIME_LIMIT));
       } catch (SdkException left) {
         e.addSuppressed(left);
       }
@@ -77,14 +72,13 @@ record S3Upload(S3Client s3, S3Url object, Path part) {
               .eTag();
       parts.add(CompletedPart.builder().partNumber(number).eTag(etag).build());
     } while (fill(rest, FIRST_PART_BYTES << (parts.size() / 1000)) > 0);
-    s3.completeMultipartUpload(
-        request ->
-            request
-                .bucket(object.bucket())
-                .key(object.key())
-                .uploadId(upload)
-                .multipartUpload(whole -> whole.parts(parts))
-                .overrideConfiguration(TIME_LIMIT));
+    s3.completeMultipartUpload(request ->
+        request
+            .bucket(object.bucket())
+            .key(object.key())
+            .uploadId(upload)
+            .multipartUpload(whole -> whole.parts(parts))
+            .overrideConfiguration(TIME_LIMIT));
   }
 
   private long fill(InputStream content, long bytes) throws IOException {

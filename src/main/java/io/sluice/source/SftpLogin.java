@@ -81,7 +81,7 @@ record SftpLogin(Location.Sftp server, SftpSettings settings) {
       throw blocked(
           "cannot read the private key " + key + ". ", "Check sftp.key and sftp.passphrase.", e);
     }
-    if (ssh.getIdentityRepository().getIdentities().get(0).isEncrypted()) {
+    if (ssh.getIdentityRepository().getIdentities().getFirst().isEncrypted()) {
       throw blocked("cannot unlock the private key " + key + ". ", "Check sftp.passphrase.", null);
     }
   }

@@ -17,11 +17,10 @@ public record SftpSettings(
 
   static SftpSettings read(Section sftp, Path baseDirectory, boolean inUse) {
     Form<Path> file =
-        Form.parsed(
-            text ->
-                text.startsWith("~/")
-                    ? home().resolve(text.substring(2))
-                    : baseDirectory.resolve(text));
+        Form.parsed(text ->
+            text.startsWith("~/")
+                ? home().resolve(text.substring(2))
+                : baseDirectory.resolve(text));
     SftpSettings settings =
         new SftpSettings(
             sftp.optional("password", Secret.FORM, "The SFTP user's password."),

@@ -63,10 +63,9 @@ public final class Source implements AutoCloseable {
     Location from =
         settings
             .from()
-            .orElseThrow(
-                () ->
-                    SluiceException.blocked(
-                        "Feed " + feed + " has no source. Set feeds." + feed + ".from."));
+            .orElseThrow(() ->
+                SluiceException.blocked(
+                    "Feed " + feed + " has no source. Set feeds." + feed + ".from."));
     return new Source(feed, settings, surroundings, from, null);
   }
 

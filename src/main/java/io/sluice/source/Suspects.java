@@ -50,15 +50,14 @@ final class Suspects {
       forget(changed);
       arrivals.incrementAndGet();
     }
-    suspects.forEach(
-        (id, suspect) -> {
-          if (!suspect.timeIsUp()
-              && hasWaited(suspect)
-              && suspects.replace(
-                  id, suspect, new Suspect(suspect.delivery(), suspect.sinceNanos(), true))) {
-            arrivals.incrementAndGet();
-          }
-        });
+    suspects.forEach((id, suspect) -> {
+      if (!suspect.timeIsUp()
+          && hasWaited(suspect)
+          && suspects.replace(
+              id, suspect, new Suspect(suspect.delivery(), suspect.sinceNanos(), true))) {
+        arrivals.incrementAndGet();
+      }
+    });
   }
 
   void forget(Delivery delivery) {

@@ -73,13 +73,12 @@ final class Tickets {
     Label label = Label.read(storage, file);
     Optional<Ticket> ticket =
         parcel(label)
-            .map(
-                parcel ->
-                    new Ticket(
-                        label,
-                        file.modified(),
-                        parcel,
-                        parcel.delivery(selection.settings().control(), () -> listed.remove(key))));
+            .map(parcel ->
+                new Ticket(
+                    label,
+                    file.modified(),
+                    parcel,
+                    parcel.delivery(selection.settings().control(), () -> listed.remove(key))));
     ticket.ifPresentOrElse(found -> listed.put(key, found), () -> close(label));
     return ticket;
   }

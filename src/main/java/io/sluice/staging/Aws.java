@@ -75,11 +75,10 @@ public final class Aws {
                 .connectionTimeout(CONNECT_LIMIT)
                 .socketTimeout(SILENCE_LIMIT)
                 .maxConnections(MAX_CONNECTIONS))
-        .overrideConfiguration(
-            client ->
-                client
-                    .apiCallAttemptTimeout(REQUEST_LIMIT)
-                    .executionInterceptors(List.of(interceptors)))
+        .overrideConfiguration(client ->
+            client
+                .apiCallAttemptTimeout(REQUEST_LIMIT)
+                .executionInterceptors(List.of(interceptors)))
         .build();
   }
 

@@ -51,23 +51,20 @@ public final class Staging implements AutoCloseable {
     Instant cutoff = Instant.now().minus(settings.maxAge());
     Map<S3Url, List<S3Object>> attempts = new HashMap<>();
     list(settings.url())
-        .forEach(
-            object -> {
-              Matcher attempt =
-                  ATTEMPT.matcher(object.key().substring(settings.url().key().length()));
-              if (attempt.lookingAt()) {
-                attempts
-                    .computeIfAbsent(
-                        settings.url().resolve(attempt.group()), folder -> new ArrayList<>())
-                    .add(object);
-              }
-            });
+        .forEach(object -> {
+          Matcher attempt = ATTEMPT.matcher(object.key().substring(settings.url().key().length()));
+          if (attempt.lookingAt()) {
+            attempts
+                .computeIfAbsent(
+                    settings.url().resolve(attempt.group()), folder -> new ArrayList<>())
+                .add(object);
+          }
+        });
     attempts.keySet().removeAll(inUse);
     List<String> stale =
         attempts.values().stream()
-            .filter(
-                objects ->
-                    objects.stream().allMatch(object -> object.lastModified().isBefore(cutoff)))
+            .filter(objects ->
+                objects.stream().allMatch(object -> object.lastModified().isBefore(cutoff)))
             .flatMap(List::stream)
             .map(S3Object::key)
             .toList();
@@ -96,18 +93,17 @@ public final class Staging implements AutoCloseable {
               .map(key -> ObjectIdentifier.builder().key(key).build())
               .toList();
       List<S3Error> errors =
-          s3.deleteObjects(
-                  request ->
-                      request
-                          .bucket(settings.url().bucket())
-                          .delete(delete -> delete.objects(objects).quiet(true)))
+          s3.deleteObjects(request ->
+                  request
+                      .bucket(settings.url().bucket())
+                      .delete(delete -> delete.objects(objects).quiet(true)))
               .errors();
       if (!errors.isEmpty()) {
         throw SluiceException.blocked(
             "S3 did not delete "
-                + errors.get(0).key()
+                + errors.getFirst().key()
                 + ": "
-                + errors.get(0).message()
+                + errors.getFirst().message()
                 + ". Grant s3:DeleteObject on "
                 + settings.url()
                 + ".");

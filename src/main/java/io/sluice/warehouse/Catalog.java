@@ -28,7 +28,8 @@ public final class Catalog {
       LEFT JOIN pg_catalog.pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum
       LEFT JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'p'
       WHERE %s AND a.attnum > 0 AND NOT a.attisdropped
-      ORDER BY a.attnum""";
+      ORDER BY a.attnum\
+      """;
   private static final Pattern KEY_COLUMN =
       Pattern.compile("[(,] ?(?:\"((?:[^\"]|\"\")+)\"|([^\",()]+))");
 
@@ -46,7 +47,7 @@ public final class Catalog {
     if (rows.isEmpty()) {
       return Optional.empty();
     }
-    Row first = rows.get(0);
+    Row first = rows.getFirst();
     if (!first.kind().equals("r")) {
       throw SluiceException.blocked(name + " is a view, not a table. Name the table behind it.");
     }

@@ -36,14 +36,13 @@ public final class Gate {
   public List<Long> endIdleHolders(Duration limit) {
     List<Long> idle =
         catalog.id(table).stream()
-            .flatMap(
-                id ->
-                    warehouse
-                        .query(
-                            "SELECT DISTINCT pid FROM svv_transactions WHERE granted AND relation = "
-                                + id,
-                            (row, number) -> row.getLong(1))
-                        .stream())
+            .flatMap(id ->
+                warehouse
+                    .query(
+                        "SELECT DISTINCT pid FROM svv_transactions WHERE granted AND relation = "
+                            + id,
+                        (row, number) -> row.getLong(1))
+                    .stream())
             .filter(session -> idleFor(session, limit))
             .toList();
     idle.forEach(
@@ -65,6 +64,6 @@ public final class Gate {
                   && last != null
                   && last.plus(limit).isBefore(row.getObject(3, LocalDateTime.class));
             })
-        .get(0);
+        .getFirst();
   }
 }

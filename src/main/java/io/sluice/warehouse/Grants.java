@@ -89,14 +89,13 @@ public final class Grants {
 
   private List<String> lacking(List<String> rights, String kind, String name) {
     return rights.stream()
-        .filter(
-            right ->
-                !warehouse
-                    .query(
-                        "SELECT has_%s_privilege(%s, '%s')"
-                            .formatted(kind, Quoting.literal(name), right),
-                        (row, number) -> row.getBoolean(1))
-                    .get(0))
+        .filter(right ->
+            !warehouse
+                .query(
+                    "SELECT has_%s_privilege(%s, '%s')"
+                        .formatted(kind, Quoting.literal(name), right),
+                    (row, number) -> row.getBoolean(1))
+                .getFirst())
         .toList();
   }
 
@@ -108,7 +107,7 @@ public final class Grants {
   }
 
   private String text(String sql) {
-    return warehouse.query(sql, (row, number) -> row.getString(1)).get(0);
+    return warehouse.query(sql, (row, number) -> row.getString(1)).getFirst();
   }
 
   private static void require(List<String> missing) {

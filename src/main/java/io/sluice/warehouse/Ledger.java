@@ -45,7 +45,8 @@ public final class Ledger {
         started_at TIMESTAMP NOT NULL,
         finished_at TIMESTAMP NOT NULL,
         reason VARCHAR(4096) NOT NULL
-      ) DISTSTYLE EVEN SORTKEY (finished_at)""";
+      ) DISTSTYLE EVEN SORTKEY (finished_at)\
+      """;
   private static final String COLUMNS =
       "format_version, delivery_id, attempt, outcome, feed, target, source, name, sha256, bytes, rows_read, rows_loaded, rows_rejected, load_id, batch_position, started_at, finished_at, reason";
   private static final DateTimeFormatter TIME =
@@ -86,13 +87,12 @@ public final class Ledger {
 
   public List<Sql> insert(List<LedgerRow> rows) {
     return chunks(rows)
-        .map(
-            chunk ->
-                "INSERT INTO %s (%s) VALUES\n%s"
-                    .formatted(
-                        Quoting.name(table),
-                        COLUMNS,
-                        chunk.stream().map(Ledger::values).collect(joining(",\n"))))
+        .map(chunk ->
+            "INSERT INTO %s (%s) VALUES\n%s"
+                .formatted(
+                    Quoting.name(table),
+                    COLUMNS,
+                    chunk.stream().map(Ledger::values).collect(joining(",\n"))))
         .map(Sql::new)
         .toList();
   }
@@ -100,27 +100,22 @@ public final class Ledger {
   /** Every outcome of these deliveries, and the table's loads of their namesakes. */
   public List<LedgerRow> history(List<Delivery> deliveries, TableName target, Namesakes namesakes) {
     return chunks(deliveries)
-        .flatMap(
-            chunk ->
-                select(
-                    "delivery_id IN ("
-                        + Quoting.literals(chunk.stream().map(Delivery::id).toList())
-                        + ")"
-                        + orNamesakes(chunk, target, namesakes))
-                    .stream())
+        .flatMap(chunk ->
+            select(
+                "delivery_id IN ("
+                    + Quoting.literals(chunk.stream().map(Delivery::id).toList())
+                    + ")"
+                    + orNamesakes(chunk, target, namesakes))
+                .stream())
         .toList();
   }
 
   public List<LedgerRow> loadsOf(List<String> sha256s, TableName target) {
     return chunks(sha256s)
-        .flatMap(
-            chunk ->
-                select(
-                    loadedInto(target.toString())
-                        + " AND sha256 IN ("
-                        + Quoting.literals(chunk)
-                        + ")")
-                    .stream())
+        .flatMap(chunk ->
+            select(
+                loadedInto(target.toString()) + " AND sha256 IN (" + Quoting.literals(chunk) + ")")
+                .stream())
         .toList();
   }
 
@@ -128,17 +123,16 @@ public final class Ledger {
   public Optional<LedgerRow> loadedSince(String deliveryId) {
     String id = Quoting.literal(deliveryId);
     return select("delivery_id = " + id + " ORDER BY attempt LIMIT 1").stream()
-        .flatMap(
-            first ->
-                select(
-                    "%s AND attempt = 1 AND delivery_id <> %s AND (finished_at > %s OR (load_id = %s AND batch_position > %d)) ORDER BY finished_at DESC LIMIT 1"
-                        .formatted(
-                            loadedInto(first.table()),
-                            id,
-                            time(first.finished()),
-                            Quoting.literal(first.loadId()),
-                            first.position()))
-                    .stream())
+        .flatMap(first ->
+            select(
+                "%s AND attempt = 1 AND delivery_id <> %s AND (finished_at > %s OR (load_id = %s AND batch_position > %d)) ORDER BY finished_at DESC LIMIT 1"
+                    .formatted(
+                        loadedInto(first.table()),
+                        id,
+                        time(first.finished()),
+                        Quoting.literal(first.loadId()),
+                        first.position()))
+                .stream())
         .findFirst();
   }
 

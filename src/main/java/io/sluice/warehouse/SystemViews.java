@@ -75,7 +75,7 @@ public final class SystemViews {
                         row.getInt(5),
                         text(row, 6))));
     return errors.stream()
-        .filter(error -> error.getKey().equals(errors.get(0).getKey()))
+        .filter(error -> error.getKey().equals(errors.getFirst().getKey()))
         .map(Map.Entry::getValue)
         .toList();
   }

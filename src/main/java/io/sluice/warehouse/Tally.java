@@ -8,21 +8,23 @@ public final class Tally {
   private long noted;
 
   public void reconcile(Sql sql, long count) {
-    Sql.Expectation expectation = sql.expectation();
-    if (expectation instanceof Sql.Copied copy) {
-      require(count, copy.written().orElse(count), "COPY loaded");
-      copied += count;
-    } else if (expectation instanceof Sql.Noted) {
-      noted = count;
-    } else if (expectation instanceof Sql.AsNoted) {
-      require(count, noted, "The table took");
-    } else if (expectation instanceof Sql.AsCopied) {
-      require(count, copied, "The table took");
-    } else if (expectation instanceof Sql.HalfOfNoted && (count == 0 || count * 2 < noted)) {
-      throw new SluiceException(
-          SluiceException.Kind.REFUSED,
-          "a snapshot of %d rows would replace %d".formatted(count, noted),
-          null);
+    switch (sql.expectation()) {
+      case Sql.Anything() -> {}
+      case Sql.Copied(var written) -> {
+        require(count, written.orElse(count), "COPY loaded");
+        copied += count;
+      }
+      case Sql.Noted() -> noted = count;
+      case Sql.AsNoted() -> require(count, noted, "The table took");
+      case Sql.AsCopied() -> require(count, copied, "The table took");
+      case Sql.HalfOfNoted() -> {
+        if (count == 0 || count * 2 < noted) {
+          throw new SluiceException(
+              SluiceException.Kind.REFUSED,
+              "a snapshot of %d rows would replace %d".formatted(count, noted),
+              null);
+        }
+      }
     }
   }
 

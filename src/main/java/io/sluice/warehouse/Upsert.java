@@ -176,10 +176,9 @@ public final class Upsert {
   private void verify(List<Column> columns, String rows, String also) {
     String sameValues =
         columns.stream()
-            .filter(
-                column ->
-                    !rules.keys().contains(column.name())
-                        && !column.type().sql().equalsIgnoreCase("SUPER"))
+            .filter(column ->
+                !rules.keys().contains(column.name())
+                    && !column.type().sql().equalsIgnoreCase("SUPER"))
             .map(column -> "\n  AND " + stage.same(column.name()))
             .collect(joining());
     statements.add(Sql.noteCount(rows));
@@ -230,11 +229,10 @@ public final class Upsert {
     rules.latestBy().ifPresent(given::add);
     rules.deleteWhen().flatMap(RowRules.DeleteWhen::mark).ifPresent(given::add);
     return table.columns().stream()
-        .allMatch(
-            column ->
-                column.nullable()
-                    || column.filler() != Column.Filler.NULL
-                    || given.contains(column.name()));
+        .allMatch(column ->
+            column.nullable()
+                || column.filler() != Column.Filler.NULL
+                || given.contains(column.name()));
   }
 
   private void add(String statement) {

@@ -90,7 +90,7 @@ final class UserSql {
       List<String> words = words(statement);
       if (ENDS_TRANSACTION.matcher(String.join(" ", words)).matches()) {
         throw new IllegalArgumentException(
-            words.get(0)
+            words.getFirst()
                 + " can commit the load's transaction or cannot run in one; move it to sql.afterCommit");
       }
     }

@@ -73,7 +73,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   long count(String sql) {
-    return query(sql, (row, number) -> row.getLong(1)).get(0);
+    return query(sql, (row, number) -> row.getLong(1)).getFirst();
   }
 
   /** Runs a user's own statement and gives its result as text: the header, then each row. */
@@ -110,13 +110,12 @@ public final class Warehouse implements AutoCloseable {
     pool.setPoolName(name);
     pool.setDriverClassName("com.amazon.redshift.Driver");
     pool.setJdbcUrl(settings.url());
-    pool.setCredentialsProvider(
-        () -> {
-          // The mask forgets old secrets as keys rotate, and a failed login may quote the URL.
-          WarehouseSettings.maskSecretsIn(settings.url());
-          return Credentials.of(
-              settings.user().orElse(null), settings.password().map(Secret::reveal).orElse(null));
-        });
+    pool.setCredentialsProvider(() -> {
+      // The mask forgets old secrets as keys rotate, and a failed login may quote the URL.
+      WarehouseSettings.maskSecretsIn(settings.url());
+      return Credentials.of(
+          settings.user().orElse(null), settings.password().map(Secret::reveal).orElse(null));
+    });
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(0);
     pool.setIdleTimeout(IDLE_LIMIT.toMillis());

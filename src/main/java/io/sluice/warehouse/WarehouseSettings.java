@@ -50,9 +50,8 @@ public record WarehouseSettings(
                 "region",
                 Form.TEXT,
                 "The warehouse's region, where its URL does not show it. COPY names the bucket's region only if the two differ.")
-            .or(
-                () ->
-                    REGION_IN_URL.matcher(url).results().map(found -> found.group(1)).findFirst()),
+            .or(() ->
+                REGION_IN_URL.matcher(url).results().map(found -> found.group(1)).findFirst()),
         section.get(
             "slices",
             SLICES,

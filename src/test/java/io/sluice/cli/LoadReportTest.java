@@ -31,11 +31,10 @@ class LoadReportTest {
     LoadReport report = new LoadReport(json);
     List<WeakReference<Delivery>> deliveries = List.of(add(report, "a.csv"), add(report, "b.csv"));
     await()
-        .until(
-            () -> {
-              System.gc();
-              return deliveries.stream().allMatch(delivery -> delivery.refersTo(null));
-            });
+        .until(() -> {
+          System.gc();
+          return deliveries.stream().allMatch(delivery -> delivery.refersTo(null));
+        });
     StringWriter printed = new StringWriter();
     report.print(new PrintWriter(printed));
     assertThat(printed.toString()).containsSubsequence("a.csv", "b.csv");

@@ -136,13 +136,12 @@ class WarehouseCommandsTest {
     configure("");
     Rig.query(sandbox, "CREATE TABLE public.cli_tune (n INT) SORTKEY (n)");
     IntStream.range(0, 4)
-        .forEach(
-            n ->
-                sandbox
-                    .s3Client()
-                    .putObject(
-                        put -> put.bucket(sandbox.bucket()).key("to-tune/" + n + ".csv"),
-                        RequestBody.fromString(n + "\n")));
+        .forEach(n ->
+            sandbox
+                .s3Client()
+                .putObject(
+                    put -> put.bucket(sandbox.bucket()).key("to-tune/" + n + ".csv"),
+                    RequestBody.fromString(n + "\n")));
 
     String shown =
         sluice(

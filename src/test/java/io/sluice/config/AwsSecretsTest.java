@@ -61,15 +61,15 @@ class AwsSecretsTest {
       delimiter = '|',
       textBlock =
           """
-      absent          | Secrets Manager has no secret absent
-      plain#password  | the secret plain is not JSON with a key password
-      broken#password | the secret broken is not JSON with a key password
-      json#other      | the secret json is not JSON with a key other
-      json#none       | with a key none that holds text
-      json#nested     | with a key nested that holds text
-      binary          | the secret binary is binary
-      denied          | secretsmanager:GetSecretValue
-      """)
+          absent          | Secrets Manager has no secret absent
+          plain#password  | the secret plain is not JSON with a key password
+          broken#password | the secret broken is not JSON with a key password
+          json#other      | the secret json is not JSON with a key other
+          json#none       | with a key none that holds text
+          json#nested     | with a key nested that holds text
+          binary          | the secret binary is binary
+          denied          | secretsmanager:GetSecretValue
+          """)
   void aSecretThatCannotBeHadNamesThePlaceAndTheCauseAndNoSecret(String reference, String cause) {
     assertThatThrownBy(() -> password("{{aws:" + reference + "}}").reveal())
         .hasMessageContainingAll("sluice.yaml:4", cause)

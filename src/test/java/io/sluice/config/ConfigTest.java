@@ -35,7 +35,7 @@ class ConfigTest {
                 "defaults: { batch: { maxWait: 30s, maxFiles: 5 } }\nfeeds:\n  orders: { from: inbox, table: Sales.Orders, batch: { maxFiles: 7 } }")
             .feeds(List.of())
             .working()
-            .get(0);
+            .getFirst();
 
     assertThat(feed.table()).hasToString("sales.orders");
     assertThat(feed.batch().maxWait()).hasSeconds(30);

@@ -1,6 +1,6 @@
 package io.sluice.config;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.partitioningBy;
 
@@ -61,7 +61,7 @@ class ReferenceTest {
   }
 
   private static boolean isOfFeed(Declaration setting) {
-    return setting.path().get(0).equals(FEED.get(0));
+    return setting.path().getFirst().equals(FEED.getFirst());
   }
 
   private static String table(String title, List<Declaration> settings, int skip) {
@@ -71,7 +71,7 @@ class ReferenceTest {
         new StringBuilder("\n## " + title + "\n\n| Setting | Default | Meaning |\n|---|---|---|\n");
     for (Declaration setting :
         settings.stream()
-            .sorted(comparing(setting -> groups.indexOf(setting.path().get(skip))))
+            .sorted(comparingInt(setting -> groups.indexOf(setting.path().get(skip))))
             .toList()) {
       String choices =
           setting.schema().get("enum") instanceof List<?> values
@@ -96,14 +96,14 @@ class ReferenceTest {
     if (path.size() == 1) {
       Map<String, Object> schema = new HashMap<>(setting.schema());
       schema.put("description", setting.description());
-      properties(parent).put(path.get(0), schema);
+      properties(parent).put(path.getFirst(), schema);
       return;
     }
     Object child =
-        path.get(0).equals(Declaration.ANY_NAME)
+        path.getFirst().equals(Declaration.ANY_NAME)
             ? parent.merge(
                 "additionalProperties", object(), (old, fresh) -> old instanceof Map ? old : fresh)
-            : properties(parent).computeIfAbsent(path.get(0), absent -> object());
+            : properties(parent).computeIfAbsent(path.getFirst(), absent -> object());
     add((Map<String, Object>) child, path.subList(1, path.size()), setting);
   }
 

@@ -27,19 +27,18 @@ final class Audit {
 
   /** The fault-free run: the same files in the same order, on another site. */
   static void replay(Site from, Site calm) {
-    Unchecked.run(
-        () -> {
-          try (Service unused = calm.serve(calm.config("calm"))) {
-            for (int feed = calm.senders.size() - 1; feed >= 0; feed--) {
-              Sender sender = calm.senders.get(feed);
-              for (Sender.Sent file : from.senders.get(feed).sent) {
-                Campaign.patiently().until(() -> !sender.waits(file));
-                sender.deliver(file);
-              }
-            }
-            new Audit(calm).awaitSettled();
+    Unchecked.run(() -> {
+      try (Service _ = calm.serve(calm.config("calm"))) {
+        for (int feed = calm.senders.size() - 1; feed >= 0; feed--) {
+          Sender sender = calm.senders.get(feed);
+          for (Sender.Sent file : from.senders.get(feed).sent) {
+            Campaign.patiently().until(() -> !sender.waits(file));
+            sender.deliver(file);
           }
-        });
+        }
+        new Audit(calm).awaitSettled();
+      }
+    });
   }
 
   void awaitSettled() {
@@ -47,46 +46,42 @@ final class Audit {
     Campaign.patiently().pollInterval(Duration.ofMillis(300)).until(() -> site.has("ledger"));
     Campaign.patiently()
         .pollInterval(Duration.ofMillis(300))
-        .untilAsserted(
-            () ->
-                assertThat(
-                        site.sql("SELECT DISTINCT delivery_id FROM " + site.name + ".ledger")
-                            .size())
-                    .as("deliveries in the ledger")
-                    .isGreaterThanOrEqualTo(files));
+        .untilAsserted(() ->
+            assertThat(site.sql("SELECT DISTINCT delivery_id FROM " + site.name + ".ledger").size())
+                .as("deliveries in the ledger")
+                .isGreaterThanOrEqualTo(files));
     eventually(() -> site.senders.forEach(this::eachFileIsInOnePlace));
   }
 
   void awaitSwept(List<Instance> instances) {
-    eventually(
-        () -> {
-          assertThat(
-                  site
-                      .sandbox
-                      .s3Client()
-                      .listObjectsV2Paginator(
-                          list -> list.bucket(site.sandbox.bucket()).prefix(site.staging("")))
-                      .contents()
-                      .stream()
-                      .map(S3Object::key))
-              .as("staged objects")
-              .isEmpty();
-          for (Instance instance : instances) {
-            // A running instance keeps one empty folder, which it holds by its lock.
-            assertThat(filesIn(instance.work))
-                .as("scratch files")
-                .singleElement()
-                .satisfies(file -> assertThat(file).hasFileName(".lock"));
-          }
-          List<Path> halfWritten =
-              site.senders.stream()
-                  .flatMap(sender -> filesIn(sender.home()).stream())
-                  .filter(Audit::isHalfWritten)
-                  .toList();
-          // The sweep goes by age here, and a test cannot wait a day.
-          halfWritten.forEach(file -> file.toFile().setLastModified(0));
-          assertThat(halfWritten).as("half-written reports").isEmpty();
-        });
+    eventually(() -> {
+      assertThat(
+              site
+                  .sandbox
+                  .s3Client()
+                  .listObjectsV2Paginator(
+                      list -> list.bucket(site.sandbox.bucket()).prefix(site.staging("")))
+                  .contents()
+                  .stream()
+                  .map(S3Object::key))
+          .as("staged objects")
+          .isEmpty();
+      for (Instance instance : instances) {
+        // A running instance keeps one empty folder, which it holds by its lock.
+        assertThat(filesIn(instance.work))
+            .as("scratch files")
+            .singleElement()
+            .satisfies(file -> assertThat(file).hasFileName(".lock"));
+      }
+      List<Path> halfWritten =
+          site.senders.stream()
+              .flatMap(sender -> filesIn(sender.home()).stream())
+              .filter(Audit::isHalfWritten)
+              .toList();
+      // The sweep goes by age here, and a test cannot wait a day.
+      halfWritten.forEach(file -> file.toFile().setLastModified(0));
+      assertThat(halfWritten).as("half-written reports").isEmpty();
+    });
   }
 
   void check(Site calm) {
@@ -165,13 +160,12 @@ final class Audit {
             "SELECT name, outcome, rows_loaded" + ledger + " ORDER BY finished_at, batch_position");
     List<String> expected =
         sender.sent.stream()
-            .map(
-                file ->
-                    file.name()
-                        + "|"
-                        + file.kind().outcome
-                        + "|"
-                        + (file.kind() == Sender.Kind.BAD ? 0 : file.rows() - file.kind().badRows))
+            .map(file ->
+                file.name()
+                    + "|"
+                    + file.kind().outcome
+                    + "|"
+                    + (file.kind() == Sender.Kind.BAD ? 0 : file.rows() - file.kind().badRows))
             .toList();
     if (sender.mode == Mode.APPEND) {
       assertThat(found)
@@ -207,11 +201,10 @@ final class Audit {
   static List<Path> filesIn(Path folder) {
     return !Files.exists(folder)
         ? List.of()
-        : Unchecked.get(
-            () -> {
-              try (Stream<Path> files = Files.walk(folder)) {
-                return files.filter(Files::isRegularFile).toList();
-              }
-            });
+        : Unchecked.get(() -> {
+          try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(Files::isRegularFile).toList();
+          }
+        });
   }
 }

@@ -80,13 +80,12 @@ final class Campaign implements AutoCloseable {
 
   /** Returns only once the fault has fired. */
   void strike(Disruption disruption) {
-    Unchecked.run(
-        () ->
-            Files.writeString(
-                site.folder.resolve("faults.log"),
-                Instant.now() + " " + disruption + "\n",
-                StandardOpenOption.CREATE,
-                StandardOpenOption.APPEND));
+    Unchecked.run(() ->
+        Files.writeString(
+            site.folder.resolve("faults.log"),
+            Instant.now() + " " + disruption + "\n",
+            StandardOpenOption.CREATE,
+            StandardOpenOption.APPEND));
     any(site.senders).send();
     try {
       disruption.strike(this);
@@ -124,18 +123,17 @@ final class Campaign implements AutoCloseable {
     long start = System.nanoTime();
     AtomicLong sends = new AtomicLong();
     patiently()
-        .until(
-            () -> {
-              if (done.getAsBoolean()) {
-                return true;
-              }
-              if (System.nanoTime() - start >= FIRST_PAUSE.toNanos() * sends.get() * sends.get()) {
-                sends.incrementAndGet();
-                send.run();
-                instances.forEach(Instance::assertRuns);
-              }
-              return false;
-            });
+        .until(() -> {
+          if (done.getAsBoolean()) {
+            return true;
+          }
+          if (System.nanoTime() - start >= FIRST_PAUSE.toNanos() * sends.get() * sends.get()) {
+            sends.incrementAndGet();
+            send.run();
+            instances.forEach(Instance::assertRuns);
+          }
+          return false;
+        });
   }
 
   void untilFired(Injected fault, int times, Sender sender) {

@@ -44,11 +44,10 @@ class CasesTest {
   void stop() {
     site.close();
     // Camel takes a second or more to stop, which the next test need not wait for.
-    services.forEach(
-        service ->
-            STOPPING.add(
-                CompletableFuture.runAsync(
-                    () -> Unchecked.run(service::close), task -> new Thread(task).start())));
+    services.forEach(service ->
+        STOPPING.add(
+            CompletableFuture.runAsync(
+                () -> Unchecked.run(service::close), task -> new Thread(task).start())));
   }
 
   @AfterAll
@@ -208,9 +207,8 @@ class CasesTest {
     List<String> statements = warehouse.recordStatements();
     serve("b", yaml -> yaml.replace("gateTimeout: 2s", "gateTimeout: 1s"));
     patiently()
-        .until(
-            () ->
-                statements.stream().filter(sql -> sql.contains("sys_query_history")).count() >= 2);
+        .until(() ->
+            statements.stream().filter(sql -> sql.contains("sys_query_history")).count() >= 2);
     assertThat(statements).noneMatch(sql -> sql.contains("pg_terminate_backend"));
 
     copying.clear();
@@ -218,7 +216,7 @@ class CasesTest {
     assertThat(statements).anyMatch(sql -> sql.contains("pg_terminate_backend"));
     stalled.clear();
     patiently()
-        .until(() -> services.get(0).feeds().named(sender.feed).state().progress().isEmpty());
+        .until(() -> services.getFirst().feeds().named(sender.feed).state().progress().isEmpty());
     assertLoadedOnce();
   }
 

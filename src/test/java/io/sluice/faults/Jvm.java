@@ -50,22 +50,20 @@ final class Jvm {
 
   /** Runs a command that must succeed, and returns what it printed. */
   static String tool(String... command) {
-    return Unchecked.get(
-        () -> {
-          Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-          String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-          assertThat(process.waitFor()).as("%s: %s", List.of(command), output).isZero();
-          return output;
-        });
+    return Unchecked.get(() -> {
+      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      assertThat(process.waitFor()).as("%s: %s", List.of(command), output).isZero();
+      return output;
+    });
   }
 
   /** An archive takes no class from a folder. */
   private static String jarsOnly(Path jar) {
     String classes =
-        Unchecked.get(
-            () ->
-                Path.of(Sluice.class.getProtectionDomain().getCodeSource().getLocation().toURI())
-                    .toString());
+        Unchecked.get(() ->
+            Path.of(Sluice.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+                .toString());
     assertThat(
             ToolProvider.findFirst("jar")
                 .orElseThrow()

@@ -20,18 +20,16 @@ class LongRun {
     List<String> java = Jvm.withArchivedClasses();
     List<Disruption> script =
         Stream.of(Disruption.values())
-            .flatMap(
-                fault ->
-                    Collections.nCopies(
-                        Disruption.KILLS.contains(fault) ? EACH_KILL : EACH_OTHER, fault)
-                        .stream())
+            .flatMap(fault ->
+                Collections.nCopies(
+                    Disruption.KILLS.contains(fault) ? EACH_KILL : EACH_OTHER, fault)
+                    .stream())
             .toList();
     return LongStream.iterate(Long.getLong("faults.seed", 1), seed -> seed + 1)
         .limit(Long.getLong("faults.rounds", 10))
-        .mapToObj(
-            seed ->
-                DynamicTest.dynamicTest(
-                    "seed " + seed,
-                    () -> System.out.println(Campaign.run("long", seed, java, script))));
+        .mapToObj(seed ->
+            DynamicTest.dynamicTest(
+                "seed " + seed,
+                () -> System.out.println(Campaign.run("long", seed, java, script))));
   }
 }

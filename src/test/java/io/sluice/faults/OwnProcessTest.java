@@ -101,9 +101,8 @@ class OwnProcessTest {
     // An attempt asks the ledger once or twice, so this is at least the third.
     int asks = down.equals("S3") ? 3 : 5;
     patiently()
-        .until(
-            () ->
-                statements.stream().filter(sql -> sql.contains("delivery_id IN")).count() >= asks);
+        .until(() ->
+            statements.stream().filter(sql -> sql.contains("delivery_id IN")).count() >= asks);
     outage.clear();
     patiently().until(loaded::getAsBoolean);
     assertThat(outage.fired()).isGreaterThan(1);
@@ -124,7 +123,7 @@ class OwnProcessTest {
               row + ".csv", Sender.Kind.CLEAN, 1, "id,file,amount,note\n" + row + ",-1,0,\n"));
     }
     claimed.awaitFired();
-    try (Service unused = site.serve(site.config("b"), sender.feed)) {
+    try (Service _ = site.serve(site.config("b"), sender.feed)) {
       instance.kill();
       claimed.clear();
       audit.awaitSettled();

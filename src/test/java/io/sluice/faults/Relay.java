@@ -26,21 +26,19 @@ final class Relay implements AutoCloseable {
    * Holds back the first request that contains the text, and all that follows on its connection.
    */
   Relay(int target, String text) throws IOException {
-    inBackground(
-        () -> {
-          while (!listener.isClosed()) {
-            Socket client = listener.accept();
-            Socket server = new Socket(listener.getInetAddress(), target);
-            sockets.addAll(List.of(client, server));
-            inBackground(() -> pass(client, server, text));
-            inBackground(
-                () -> {
-                  try (client) {
-                    server.getInputStream().transferTo(client.getOutputStream());
-                  }
-                });
+    inBackground(() -> {
+      while (!listener.isClosed()) {
+        Socket client = listener.accept();
+        Socket server = new Socket(listener.getInetAddress(), target);
+        sockets.addAll(List.of(client, server));
+        inBackground(() -> pass(client, server, text));
+        inBackground(() -> {
+          try (client) {
+            server.getInputStream().transferTo(client.getOutputStream());
           }
         });
+      }
+    });
   }
 
   int port() {
@@ -79,13 +77,12 @@ final class Relay implements AutoCloseable {
   }
 
   private void inBackground(Unchecked.Step work) {
-    threads.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (Exception expected) {
-            // Each connection ends when one side hangs up.
-          }
-        });
+    threads.execute(() -> {
+      try {
+        work.run();
+      } catch (Exception expected) {
+        // Each connection ends when one side hangs up.
+      }
+    });
   }
 }

@@ -194,13 +194,12 @@ final class Sender {
 
   private void write(String name, String content) {
     Path file = inbox.resolve(name);
-    Unchecked.run(
-        () -> {
-          Files.createDirectories(file.getParent());
-          Files.move(
-              Files.writeString(inbox.resolve(".upload"), content),
-              file,
-              StandardCopyOption.ATOMIC_MOVE);
-        });
+    Unchecked.run(() -> {
+      Files.createDirectories(file.getParent());
+      Files.move(
+          Files.writeString(inbox.resolve(".upload"), content),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
+    });
   }
 }

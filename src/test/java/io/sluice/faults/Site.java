@@ -31,12 +31,11 @@ final class Site implements AutoCloseable {
     name = label + "_" + seed;
     folder = Path.of("target", "faults", name).toAbsolutePath();
     Mode[] modes = Mode.values();
-    Unchecked.run(
-        () -> {
-          FileSystemUtils.deleteRecursively(folder);
-          Files.writeString(
-              Files.createDirectories(folder).resolve("known_hosts"), sandbox.sftpKnownHostsLine());
-        });
+    Unchecked.run(() -> {
+      FileSystemUtils.deleteRecursively(folder);
+      Files.writeString(
+          Files.createDirectories(folder).resolve("known_hosts"), sandbox.sftpKnownHostsLine());
+    });
     for (Mode mode : modes) {
       senders.add(new Sender(this, Sender.Place.DIRECTORY, mode, seed));
     }
@@ -86,14 +85,14 @@ final class Site implements AutoCloseable {
                     "warehouse:\n", "warehouse:\n  gateTimeout: 2s\n  ledgerSchema: " + name + "\n")
                 .replace("/staging/", "/" + staging(instance) + "/\n  maxAge: 1s")
             + """
-        service: { workDirectory: %s, sweepEvery: %s }
-        web: { port: 0, password: %s }
-        defaults:
-          batch: { maxWait: 100ms }
-          add: { loadId: load_id }
-          column: { id: { type: INT }, file: { type: INT }, amount: { type: 'DECIMAL(9,2)' }, note: { type: VARCHAR(4096) } }
-        feeds:
-        """
+            service: { workDirectory: %s, sweepEvery: %s }
+            web: { port: 0, password: %s }
+            defaults:
+              batch: { maxWait: 100ms }
+              add: { loadId: load_id }
+              column: { id: { type: INT }, file: { type: INT }, amount: { type: 'DECIMAL(9,2)' }, note: { type: VARCHAR(4096) } }
+            feeds:
+            """
                 .formatted(
                     work(instance), System.getProperty("faults.sweepEvery", "2s"), webPassword)
             + senders.stream().map(Sender::settings).collect(joining());

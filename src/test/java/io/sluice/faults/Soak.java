@@ -33,7 +33,7 @@ class Soak {
     List<Sample> samples = new ArrayList<>();
     try (Site site = new Site("soak", seed);
         Campaign campaign = new Campaign(site, seed, Jvm.running(Sluice.class), "a")) {
-      Instance instance = campaign.instances.get(0);
+      Instance instance = campaign.instances.getFirst();
       campaign.until(instance::ready);
       Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("faults.minutes", 30)));
       while (Instant.now().isBefore(end)) {
@@ -43,7 +43,7 @@ class Soak {
           Thread.sleep(BETWEEN_FILES.toMillis());
         }
         samples.add(sample(instance.pid()));
-        System.out.println(Instant.now() + " " + samples.get(samples.size() - 1));
+        System.out.println(Instant.now() + " " + samples.getLast());
       }
       campaign.audit(seed);
       System.out.printf(
@@ -64,14 +64,13 @@ class Soak {
     int third = samples.size() / 3;
     long[] medians =
         IntStream.range(0, 3)
-            .mapToLong(
-                part ->
-                    samples.stream()
-                        .skip((long) part * third)
-                        .limit(third)
-                        .mapToLong(measure)
-                        .sorted()
-                        .toArray()[third / 2])
+            .mapToLong(part ->
+                samples.stream()
+                    .skip((long) part * third)
+                    .limit(third)
+                    .mapToLong(measure)
+                    .sorted()
+                    .toArray()[third / 2])
             .toArray();
     System.out.println("Median " + what + " in each third: " + Arrays.toString(medians));
     assertThat(medians[2]).as(what).isLessThanOrEqualTo(medians[1] + noise);

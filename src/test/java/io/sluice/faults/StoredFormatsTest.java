@@ -69,14 +69,9 @@ class StoredFormatsTest {
     try (Connections connections = Connections.open(Config.read(config()).setup())) {
       List<LedgerRow> rows = connections.ledger().recent("orders", 100);
       assertThat(rows.subList(rows.size() - 4, rows.size()))
-          .extracting(
-              row ->
-                  List.of(
-                      row.name(),
-                      row.attempt(),
-                      row.verdict(),
-                      row.rows(),
-                      row.finished().toString()))
+          .extracting(row ->
+              List.of(
+                  row.name(), row.attempt(), row.verdict(), row.rows(), row.finished().toString()))
           .containsExactly(
               List.of("b.csv", 2, Verdict.LOADED, Optional.empty(), "2024-03-01T10:00:06Z"),
               List.of(

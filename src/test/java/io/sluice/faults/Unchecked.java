@@ -21,10 +21,9 @@ final class Unchecked {
   }
 
   static void run(Step step) {
-    get(
-        () -> {
-          step.run();
-          return true;
-        });
+    get(() -> {
+      step.run();
+      return true;
+    });
   }
 }

@@ -42,7 +42,7 @@ class AppendTest {
     assertThat(feed.rows()).containsExactly("1.00|2024-01-01", "3.00|2024-01-03");
     assertThat(feed.ledger())
         .containsExactly("1.csv|loaded|1|1|0", "2.csv|dead|2|0|2", "3.csv|loaded|1|1|0");
-    try (InputStream json = feed.deadLetters().get(0).contents().open(Report.JSON_FILE)) {
+    try (InputStream json = feed.deadLetters().getFirst().contents().open(Report.JSON_FILE)) {
       assertThat(Report.read(json).faults().first())
           .extracting(fault -> fault.line() + " " + fault.column() + " " + fault.value())
           .containsExactly("3 price 1.239", "3 day 2024-02-30");
@@ -119,7 +119,7 @@ class AppendTest {
   void partsFollowTheSlicesAndCopyReadsThemAll(Sandbox.Kind kind) {
     TestFeed feed = Rig.on(kind).newFeed("keepFiles: true").deliver("big.csv", noise(12));
 
-    LoadSummary load = feed.drain().get(0).summary();
+    LoadSummary load = feed.drain().getFirst().summary();
 
     assertThat(load.parts()).isEqualTo(4);
     assertThat(load.partsRead()).hasValue(4);

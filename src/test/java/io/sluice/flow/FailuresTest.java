@@ -209,10 +209,9 @@ class FailuresTest {
 
     assertThat(load.join())
         .singleElement()
-        .satisfies(
-            outcome ->
-                assertThat(outcome.faults().first().get(0).cause())
-                    .isNotEqualTo("rejected-by-redshift"));
+        .satisfies(outcome ->
+            assertThat(outcome.faults().first().get(0).cause())
+                .isNotEqualTo("rejected-by-redshift"));
   }
 
   @Test

@@ -49,20 +49,15 @@ class ModelTest {
   static Stream<Arguments> runs() {
     int seeds = Integer.getInteger("sluice.model.seeds", 1);
     return Stream.of(Sandbox.Kind.values())
-        .flatMap(
-            kind ->
-                Stream.of(Way.values())
-                    .flatMap(
-                        way ->
-                            IntStream.range(0, seeds)
-                                .mapToObj(
-                                    seed ->
-                                        Arguments.of(
-                                            kind,
-                                            way,
-                                            seed * 100
-                                                + kind.name().length() * 10
-                                                + way.name().length()))));
+        .flatMap(kind ->
+            Stream.of(Way.values())
+                .flatMap(way ->
+                    IntStream.range(0, seeds)
+                        .mapToObj(seed ->
+                            Arguments.of(
+                                kind,
+                                way,
+                                seed * 100 + kind.name().length() * 10 + way.name().length()))));
   }
 
   @ParameterizedTest

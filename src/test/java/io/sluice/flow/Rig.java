@@ -96,7 +96,7 @@ public final class Rig {
           Config.read(Files.writeString(folder.resolve(name + ".yaml"), yaml))
               .feeds(List.of())
               .working()
-              .get(0);
+              .getFirst();
       new Catalog(service.connections().warehouse()).ensureSchema(read.table().schema());
       return new TestFeed(this, service.open(read), inbox, table);
     } catch (IOException e) {

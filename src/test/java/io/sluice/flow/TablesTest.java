@@ -102,13 +102,10 @@ class TablesTest {
     Rig rig = Rig.on(io.sluice.sandbox.Sandbox.Kind.PROVISIONED);
     List<TestFeed> feeds =
         Stream.of("a", "b")
-            .map(
-                last ->
-                    rig.newFeed(
-                            "long-" + last,
-                            "flow." + "t".repeat(126) + last,
-                            "mode: upsert, keys: id")
-                        .deliver("1.csv", "id,v\n1," + last + "\n"))
+            .map(last ->
+                rig.newFeed(
+                        "long-" + last, "flow." + "t".repeat(126) + last, "mode: upsert, keys: id")
+                    .deliver("1.csv", "id,v\n1," + last + "\n"))
             .toList();
 
     feeds.parallelStream().forEach(TestFeed::load);

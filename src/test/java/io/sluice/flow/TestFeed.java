@@ -58,7 +58,7 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   public Outcome load(String name, String content) {
     List<Outcome> outcomes = deliver(name, content).load();
     assertThat(outcomes).hasSize(1);
-    return outcomes.get(0);
+    return outcomes.getFirst();
   }
 
   public List<String> rows() {
@@ -104,14 +104,13 @@ public record TestFeed(Rig rig, Feed feed, Path inbox, String table) {
   /** The stored copy of the newest dead letter's file, which a user may fix in place. */
   public Path deadFile() throws IOException {
     try (Stream<Path> files = Files.walk(inbox)) {
-      String id = deadLetters().get(0).id();
+      String id = deadLetters().getFirst().id();
       return files
           .filter(Files::isRegularFile)
-          .filter(
-              file ->
-                  file.toString().contains("/dead/")
-                      && file.toString().contains(id)
-                      && file.toString().matches(".*/(files|rejected)/.*"))
+          .filter(file ->
+              file.toString().contains("/dead/")
+                  && file.toString().contains(id)
+                  && file.toString().matches(".*/(files|rejected)/.*"))
           .findFirst()
           .orElseThrow();
     }

@@ -27,15 +27,15 @@ class FormatsTest {
       delimiter = '|',
       textBlock =
           """
-      a.csv     | {"a":1}~            | JSON Lines
-      a.txt     | ~ [ {"a":1} ]       | JSON array
-      a.json    | a,b~1,2             | JSON
-      a.json.gz | oops~{"a":1}~       | JSON Lines
-      a.json.csv| a,b~1,2             | comma
-      a         | [id],[name]~1,x     | comma
-      a         | {id},name~1,x       | comma
-      a         | PAR1,PAR2~1,x       | comma
-      """)
+          a.csv     | {"a":1}~            | JSON Lines
+          a.txt     | ~ [ {"a":1} ]       | JSON array
+          a.json    | a,b~1,2             | JSON
+          a.json.gz | oops~{"a":1}~       | JSON Lines
+          a.json.csv| a,b~1,2             | comma
+          a         | [id],[name]~1,x     | comma
+          a         | {id},name~1,x       | comma
+          a         | PAR1,PAR2~1,x       | comma
+          """)
   void contentTellsTheFormatAndAJsonNameKeepsBrokenJsonFromLoadingAsText(
       String name, String text, String format) throws IOException {
     Intake intake =
@@ -79,10 +79,8 @@ class FormatsTest {
   @ParameterizedTest
   @EnumSource
   void anEmptyFileLooksUnfinishedInEveryFormat(Format format) {
-    assertThatThrownBy(
-            () ->
-                FileRead.of(
-                    FileRead.remote("f.json", new byte[0]), FileRead.settings(format), scratch))
+    assertThatThrownBy(() ->
+            FileRead.of(FileRead.remote("f.json", new byte[0]), FileRead.settings(format), scratch))
         .isInstanceOfSatisfying(
             Refusal.class, refusal -> assertThat(refusal.looksUnfinished()).isTrue());
   }

@@ -94,7 +94,7 @@ public final class Csv {
     } catch (Refusal refusal) {
       return List.of();
     }
-    return found;
+    return List.copyOf(found);
   }
 
   private static void addAll(Records records, List<String> found) {

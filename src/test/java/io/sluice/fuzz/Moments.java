@@ -42,11 +42,10 @@ public final class Moments {
               "d MMM uuuu",
               "d-MMM-uuuu",
               "MMMM d, uuuu")
-          .flatMap(
-              date ->
-                  Stream.of(
-                      formatter(date, "[['T'][' ']H:mm[:ss", "][' '][XXX][X]]"),
-                      formatter(date, "[' ']h:mm[:ss", "][' ']a")))
+          .flatMap(date ->
+              Stream.of(
+                  formatter(date, "[['T'][' ']H:mm[:ss", "][' '][XXX][X]]"),
+                  formatter(date, "[' ']h:mm[:ss", "][' ']a")))
           .toList();
   private static final Pattern ISO_SHAPE =
       Pattern.compile(
@@ -121,10 +120,10 @@ public final class Moments {
         if (offsets.size() != 1) {
           return Optional.empty();
         }
-        Instant instant = local.toInstant(offsets.get(0));
+        Instant instant = local.toInstant(offsets.getFirst());
         // An offset with seconds can only be written as UTC.
         return when(
-            offsets.get(0).getTotalSeconds() % 60 == 0
+            offsets.getFirst().getTotalSeconds() % 60 == 0
                 || hasFourDigits(LocalDate.ofInstant(instant, ZoneOffset.UTC)),
             instant);
       }

@@ -89,15 +89,13 @@ public final class Numbers {
       String result) {
     Optional<BigDecimal> fitting =
         read(text, settings)
-            .filter(
-                number -> {
-                  double held = parser.applyAsDouble(number.toString());
-                  boolean mustBeExact =
-                      number.scale() == 0 && !hasExponent(text) && !settings.round();
-                  return Double.isFinite(held)
-                      && (number.signum() == 0 || Math.abs(held) >= least)
-                      && (!mustBeExact || new BigDecimal(held).compareTo(number) == 0);
-                });
+            .filter(number -> {
+              double held = parser.applyAsDouble(number.toString());
+              boolean mustBeExact = number.scale() == 0 && !hasExponent(text) && !settings.round();
+              return Double.isFinite(held)
+                  && (number.signum() == 0 || Math.abs(held) >= least)
+                  && (!mustBeExact || new BigDecimal(held).compareTo(number) == 0);
+            });
     return result.equals(Fitting.REFUSED)
         ? fitting.isEmpty() || text.length() >= LONGEST
         : fitting.filter(number -> number.compareTo(new BigDecimal(result)) == 0).isPresent();

@@ -63,17 +63,17 @@ class AccessTest {
       quoteCharacter = '`',
       textBlock =
           """
-      200 | 'type':'read','mbean':'java.lang:type=Memory','attribute':'HeapMemoryUsage'
-      200 | 'type':'exec','mbean':'io.sluice:type=Feed,name=silent','operation':'flush'
-      200 | 'type':'exec','mbean':'CONTEXT','operation':'dumpRoutesAsXml()'
-      403 | 'type':'exec','mbean':'CONTEXT','operation':'dumpRoutesAsXml(boolean)','arguments':[true]
-      403 | 'type':'exec','mbean':'CONTEXT','operation':'requestStringBody','arguments':['log:x','x']
-      403 | 'type':'exec','mbean':'CONTEXT','operation':'stop'
-      403 | 'type':'write','mbean':'CONTEXT','attribute':'Tracing','value':true
-      403 | 'type':'exec','mbean':'java.lang:type=Memory','operation':'gc'
-      403 | 'type':'read','mbean':'java.lang:type=Runtime','attribute':'SystemProperties'
-      403 | 'type':'exec','mbean':'com.sun.management:type=DiagnosticCommand','operation':'vmVersion'
-      """)
+          200 | 'type':'read','mbean':'java.lang:type=Memory','attribute':'HeapMemoryUsage'
+          200 | 'type':'exec','mbean':'io.sluice:type=Feed,name=silent','operation':'flush'
+          200 | 'type':'exec','mbean':'CONTEXT','operation':'dumpRoutesAsXml()'
+          403 | 'type':'exec','mbean':'CONTEXT','operation':'dumpRoutesAsXml(boolean)','arguments':[true]
+          403 | 'type':'exec','mbean':'CONTEXT','operation':'requestStringBody','arguments':['log:x','x']
+          403 | 'type':'exec','mbean':'CONTEXT','operation':'stop'
+          403 | 'type':'write','mbean':'CONTEXT','attribute':'Tracing','value':true
+          403 | 'type':'exec','mbean':'java.lang:type=Memory','operation':'gc'
+          403 | 'type':'read','mbean':'java.lang:type=Runtime','attribute':'SystemProperties'
+          403 | 'type':'exec','mbean':'com.sun.management:type=DiagnosticCommand','operation':'vmVersion'
+          """)
   void jolokiaAllowsOnlyWatchingAndTheFeedsOperations(int status, String call) throws Exception {
     assertThat(send(sluice.jolokia("{" + call.replace("CONTEXT", CONTEXT) + "}")).body())
         .contains("\"status\":" + status);

@@ -109,12 +109,11 @@ class AlertsTest extends CamelTestSupport {
       for (int i = 0; i < 3; i++) {
         raise("late");
       }
-      eventually(
-          () -> {
-            assertThat(stuck.calls).hasSize(1);
-            assertThat(alerts.all().get(1).sent()).isEqualTo(3);
-            assertThat(getMockEndpoint("mock:own").getReceivedCounter()).isEqualTo(3);
-          });
+      eventually(() -> {
+        assertThat(stuck.calls).hasSize(1);
+        assertThat(alerts.all().get(1).sent()).isEqualTo(3);
+        assertThat(getMockEndpoint("mock:own").getReceivedCounter()).isEqualTo(3);
+      });
     }
   }
 

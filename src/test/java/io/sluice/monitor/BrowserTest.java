@@ -59,20 +59,18 @@ class BrowserTest {
             .findElement(replayAll)
             .findElement(By.xpath(".//button[contains(., 'Execute')]"))
             .click();
-        eventually(
-            () ->
-                assertThat(browser.findElement(By.id("operation-result-replayAll()")).getText())
-                    .contains("<img src=x>.csv waits for its next attempt"));
+        eventually(() ->
+            assertThat(browser.findElement(By.id("operation-result-replayAll()")).getText())
+                .contains("<img src=x>.csv waits for its next attempt"));
         shoot(browser, "operations");
         sluice.await("sales", "RowsLoaded", 1L);
 
         browser.findElement(By.linkText("Camel")).click();
         browser.findElement(By.xpath("//button[text()='stage']")).click();
         browser.findElement(By.linkText("Route Diagram")).click();
-        eventually(
-            () ->
-                assertThat(browser.findElement(By.className("react-flow")).getText())
-                    .contains("Split", "To direct:upload", "Bean parts"));
+        eventually(() ->
+            assertThat(browser.findElement(By.className("react-flow")).getText())
+                .contains("Split", "To direct:upload", "Bean parts"));
         shoot(browser, "diagram");
         assertThat(browser.findElement(By.tagName("main")).getText())
             .contains("Properties")

@@ -36,10 +36,10 @@ record Instance(Path folder, Monitor monitor, Service service) implements AutoCl
     String yaml =
         Sandboxes.provisioned().configYaml().replace("  iamRole: default\n", "")
             + """
-        service: { workDirectory: work }
-        web: { port: 0 }
-        defaults: { ready: { settle: 0s, poll: 50ms }, batch: { maxWait: 0s } }
-        """
+            service: { workDirectory: work }
+            web: { port: 0 }
+            defaults: { ready: { settle: 0s, poll: 50ms }, batch: { maxWait: 0s } }
+            """
             + settings;
     Config config = Config.read(Files.writeString(folder.resolve("sluice.yaml"), yaml));
     for (String feed : config.feedNames()) {
@@ -79,11 +79,10 @@ record Instance(Path folder, Monitor monitor, Service service) implements AutoCl
   }
 
   void await(String feed, String name, Object expected) {
-    eventually(
-        () ->
-            assertThat(attribute(feed, name))
-                .as("%s of %s %s", name, feed, attribute(feed, "Cause"))
-                .isEqualTo(expected));
+    eventually(() ->
+        assertThat(attribute(feed, name))
+            .as("%s of %s %s", name, feed, attribute(feed, "Cause"))
+            .isEqualTo(expected));
   }
 
   String press(String feed, String operation) throws JMException {

@@ -52,18 +52,18 @@ class MonitorTest {
         Instance.start(
             folder,
             """
-        alerts:
-          chat: { to: "%s", retries: 0 }
-        feeds:
-          counted: { from: counted, table: ops.counted, rejects: { maxRows: 1 } }
-          paused: { from: paused, table: ops.paused }
-          patient: { from: patient, table: ops.patient, batch: { maxWait: 1h } }
-          refused: { from: refused, table: ops.refused, mode: upsert, keys: [id] }
-          down: { from: down, table: ops.down }
-          keyed: { from: keyed, table: ops.keyed }
-          silent: { from: silent, table: ops.silent, expectEvery: 1s }
-          rates: { from: rates, table: ops.rates }
-        """
+            alerts:
+              chat: { to: "%s", retries: 0 }
+            feeds:
+              counted: { from: counted, table: ops.counted, rejects: { maxRows: 1 } }
+              paused: { from: paused, table: ops.paused }
+              patient: { from: patient, table: ops.patient, batch: { maxWait: 1h } }
+              refused: { from: refused, table: ops.refused, mode: upsert, keys: [id] }
+              down: { from: down, table: ops.down }
+              keyed: { from: keyed, table: ops.keyed }
+              silent: { from: silent, table: ops.silent, expectEvery: 1s }
+              rates: { from: rates, table: ops.rates }
+            """
                 .formatted(webhook.url("/hooks/" + TOKEN)));
   }
 
@@ -121,9 +121,9 @@ class MonitorTest {
               folder.resolve("sluice.yaml"),
               Sandboxes.provisioned().configYaml()
                   + """
-          alerts: { all: { to: "%s", events: loaded } }
-          feeds: { once: { from: in, table: ops.once, ready: { settle: 0s, poll: 50ms } } }
-          """
+                  alerts: { all: { to: "%s", events: loaded } }
+                  feeds: { once: { from: in, table: ops.once, ready: { settle: 0s, poll: 50ms } } }
+                  """
                       .formatted(hook.url("/")));
       Cli.run("run", "--once", "--config", config).ending(0);
       assertThat(hook.calls)
@@ -156,10 +156,9 @@ class MonitorTest {
     assertThat(sluice.attribute("paused", "State")).isEqualTo("paused");
     sluice.drop("paused", "b.csv", "id\n20\n");
     warehouse.clear();
-    eventually(
-        () ->
-            assertThat(sluice.service().camel().getRouteController().getRouteStatus("drain-paused"))
-                .isEqualTo(ServiceStatus.Suspended));
+    eventually(() ->
+        assertThat(sluice.service().camel().getRouteController().getRouteStatus("drain-paused"))
+            .isEqualTo(ServiceStatus.Suspended));
     sluice.await("paused", "WaitingFiles", 1L);
     assertThat(sluice.attribute("paused", "WaitingBytes")).isEqualTo(6L);
     assertThat(sluice.press("paused", "flush")).contains("paused");
@@ -192,7 +191,7 @@ class MonitorTest {
     sql("CREATE TABLE ops.refused (id INT, note VARCHAR(5))");
     sluice.drop("refused", "<i>{{up}}.csv", "id,note\n1,<script>x\n");
     sluice.await("refused", "DeadLetters", 1);
-    String id = sluice.service().feeds().named("refused").source().deadLetters().get(0).id();
+    String id = sluice.service().feeds().named("refused").source().deadLetters().getFirst().id();
     assertThat(sluice.get(""))
         .contains("&lt;i&gt;{{up}}.csv", "&lt;script&gt;x", id)
         .doesNotContain("<script", "<i>");
@@ -218,10 +217,8 @@ class MonitorTest {
         .contains("sluice_feed_state{feed=\"down\",state=\"outage\"} 1.0");
     for (String probe : List.of("health/live", "health/ready")) {
       assertThat(send(sluice.anonymous(probe)))
-          .satisfies(
-              answer ->
-                  assertThat(answer.statusCode() + answer.body())
-                      .isEqualTo("200{\"status\":\"UP\"}"));
+          .satisfies(answer ->
+              assertThat(answer.statusCode() + answer.body()).isEqualTo("200{\"status\":\"UP\"}"));
     }
     warehouse.clear();
     sluice.press("down", "flush");
@@ -238,14 +235,10 @@ class MonitorTest {
         .rootCause()
         .hasMessageContaining("Correct its file");
     sluice.await("silent", "Late", true);
-    eventually(
-        () ->
-            assertThat(sluice.get(""))
-                .contains(
-                    "tag broken",
-                    "No file has come for",
-                    "alerts.chat",
-                    "the server answered 500"));
+    eventually(() ->
+        assertThat(sluice.get(""))
+            .contains(
+                "tag broken", "No file has come for", "alerts.chat", "the server answered 500"));
     assertThat(webhook.calls).extracting(Webhook.Call::event).contains("blocked", "late");
   }
 
@@ -294,10 +287,8 @@ class MonitorTest {
         List.of(
             key, TOKEN, Sandboxes.provisioned().password(), sluice.monitor().login().password())) {
       assertThat(shown.indexOf(secret))
-          .as(
-              () ->
-                  shown.substring(
-                      Math.max(0, shown.indexOf(secret) - 400), shown.indexOf(secret) + 99))
+          .as(() ->
+              shown.substring(Math.max(0, shown.indexOf(secret) - 400), shown.indexOf(secret) + 99))
           .isNegative();
     }
     assertThat(List.of("syntax error near ***", "alert-chat", "sql:statement"))

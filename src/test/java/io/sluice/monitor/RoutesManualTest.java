@@ -90,7 +90,7 @@ class RoutesManualTest extends CamelTestSupport {
       template.sendBody(
           "direct:event", event("dead-lettered", "Refused \"${café}\".csv, line 2 (it's long)"));
       Instance.eventually(() -> assertThat(chat.calls).hasSize(1));
-      assertThat(new ObjectMapper().readValue(chat.calls.get(0).body(), Object.class))
+      assertThat(new ObjectMapper().readValue(chat.calls.getFirst().body(), Object.class))
           .isEqualTo(Map.of("text", "orders: Refused \"${café}\".csv, line 2 (it's long)"));
     }
   }

@@ -24,11 +24,11 @@ class WebPortTest {
             Files.writeString(
                 folder.resolve("sluice.yaml"),
                 """
-        warehouse: { url: "jdbc:redshift://127.0.0.1:1/dev", user: loader, password: unused-password }
-        staging: { url: "s3://bucket/staging/" }
-        aws: { region: us-east-1, endpoint: "http://127.0.0.1:1", accessKeyId: unused-id, secretAccessKey: unused-key }
-        service: { workDirectory: work }
-        """
+                warehouse: { url: "jdbc:redshift://127.0.0.1:1/dev", user: loader, password: unused-password }
+                staging: { url: "s3://bucket/staging/" }
+                aws: { region: us-east-1, endpoint: "http://127.0.0.1:1", accessKeyId: unused-id, secretAccessKey: unused-key }
+                service: { workDirectory: work }
+                """
                     + yaml))
         .setup();
   }

@@ -37,10 +37,9 @@ class DistributionTest {
                 .withImportOption(new ImportOption.DoNotIncludeTests())
                 .importPackages("io.sluice")
                 .stream()
-                .filter(
-                    type ->
-                        type.getDirectDependenciesFromSelf().stream()
-                            .anyMatch(use -> ofTheSandbox.test(use.getTargetClass())))
+                .filter(type ->
+                    type.getDirectDependenciesFromSelf().stream()
+                        .anyMatch(use -> ofTheSandbox.test(use.getTargetClass())))
                 .toList();
 
     assertThat(users).isNotEmpty().allMatch(resideInAPackage("io.sluice.sandbox.."));

@@ -20,19 +20,21 @@ class IamUrlTest {
       """
       <GetClusterCredentialsResponse><GetClusterCredentialsResult>
         <DbUser>IAM:loader</DbUser><DbPassword>temporary</DbPassword><Expiration>2020-01-01T00:00:00Z</Expiration>
-      </GetClusterCredentialsResult></GetClusterCredentialsResponse>""";
+      </GetClusterCredentialsResult></GetClusterCredentialsResponse>\
+      """;
   private static final String SERVERLESS =
       """
-      {"dbUser": "IAM:loader", "dbPassword": "temporary", "expiration": 1577836800, "nextRefreshTime": 1577836800}""";
+      {"dbUser": "IAM:loader", "dbPassword": "temporary", "expiration": 1577836800, "nextRefreshTime": 1577836800}\
+      """;
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-      ClusterID=sales;DbUser=loader               | /redshift/            | Action=GetClusterCredentials
-      isServerless=true;serverlessWorkGroup=sales | /redshift-serverless/ | "workgroupName":"sales"
-      """)
+          ClusterID=sales;DbUser=loader               | /redshift/            | Action=GetClusterCredentials
+          isServerless=true;serverlessWorkGroup=sales | /redshift-serverless/ | "workgroupName":"sales"
+          """)
   void theDriverFetchesAPasswordAndGoesOnToTheWarehouse(
       String options, String signedFor, String request) {
     int port = URI.create(Sandboxes.provisioned().psqlUrl()).getPort();

@@ -53,7 +53,7 @@ class LauncherTest {
     environment.put("PATH", System.getenv("PATH"));
     environment.put("HOME", folder.toString());
     environment.put("JAVA_HOME", folder.resolve("java").toString());
-    installJava("17.0.1");
+    installJava("25.0.1");
   }
 
   @Test
@@ -66,11 +66,11 @@ class LauncherTest {
   @Test
   void theArchiveIsMadeOnceForEachJavaAndNoOldOneStays() throws Exception {
     launch(0);
-    assertThat(launch(0)).contains("archive of 17.0.1");
-    installJava("17.0.2");
-    assertThat(launch(0)).contains("archive of 17.0.2");
+    assertThat(launch(0)).contains("archive of 25.0.1");
+    installJava("25.0.2");
+    assertThat(launch(0)).contains("archive of 25.0.2");
 
-    assertThat(trainings()).containsExactly("17.0.1", "17.0.2");
+    assertThat(trainings()).containsExactly("25.0.1", "25.0.2");
     try (Stream<Path> kept = Files.walk(folder.resolve(".cache"))) {
       assertThat(kept.filter(Files::isRegularFile)).hasSize(1);
     }
@@ -101,19 +101,11 @@ class LauncherTest {
     assertThat(launch(0)).contains("-Xmx1g", "-XX:+UseG1GC").doesNotContain("-XX:+UseSerialGC");
   }
 
-  @Test
-  void onlyANewJavaGetsTheOptionsThatAnOldOneRefuses() throws Exception {
-    assertThat(launch(0)).doesNotContain("--sun-misc-unsafe-memory-access=allow");
-    installJava("25.0.3+9-LTS");
-    assertThat(launch(0))
-        .contains("--sun-misc-unsafe-memory-access=allow", "--enable-native-access=ALL-UNNAMED");
-  }
-
   @ParameterizedTest
-  @ValueSource(strings = {"1.8.0_402-b06", "11.0.22+7"})
+  @ValueSource(strings = {"1.8.0_402-b06", "17.0.15+6", "24.0.2+12"})
   void anOldJavaIsRefusedInOneLine(String version) throws Exception {
     installJava(version);
-    assertThat(launch(2)).singleElement().asString().contains("needs Java 17 or later", version);
+    assertThat(launch(2)).singleElement().asString().contains("needs Java 25 or later", version);
   }
 
   @Test

@@ -49,10 +49,10 @@ class S3ContainerTest {
         Files.writeString(
             folder.resolve("sluice.yaml"),
             """
-        warehouse: { url: "jdbc:redshift://127.0.0.1/unused" }
-        staging: { url: s3://parts/sluice/ }
-        aws: { region: us-east-1, endpoint: "%s", accessKeyId: %s, secretAccessKey: %s }
-        """
+            warehouse: { url: "jdbc:redshift://127.0.0.1/unused" }
+            staging: { url: s3://parts/sluice/ }
+            aws: { region: us-east-1, endpoint: "%s", accessKeyId: %s, secretAccessKey: %s }
+            """
                 .formatted(endpoint, keyId, key));
     Setup setup = Config.read(config).setup();
     S3Url parts = setup.staging().url();

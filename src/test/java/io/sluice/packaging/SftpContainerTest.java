@@ -54,13 +54,13 @@ class SftpContainerTest {
             folder.resolve("sluice.yaml"),
             sandbox.configYaml()
                 + """
-        feeds:
-          partner:
-            from: %s
-            table: public.from_openssh
-            ready: { settle: 0s, poll: 100ms }
-            sftp: { password: "%s", knownHosts: known_hosts }
-        """
+                feeds:
+                  partner:
+                    from: %s
+                    table: public.from_openssh
+                    ready: { settle: 0s, poll: 100ms }
+                    sftp: { password: "%s", knownHosts: known_hosts }
+                """
                     .formatted(url, password));
 
     assertThat(Cli.run("run", "--once", "--config", config).ending(0)).contains("a.csv loaded");

@@ -38,15 +38,14 @@ class PartWriterTest {
     List<Callable<Void>> jobs = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       int at = run * RUN % noise.length;
-      jobs.add(
-          () -> {
-            writer.write(
-                Arrays.copyOfRange(noise, at, at + RUN),
-                RUN,
-                new Part.Span("d", "f", 1, 1, 1),
-                10L * RUN);
-            return null;
-          });
+      jobs.add(() -> {
+        writer.write(
+            Arrays.copyOfRange(noise, at, at + RUN),
+            RUN,
+            new Part.Span("d", "f", 1, 1, 1),
+            10L * RUN);
+        return null;
+      });
     }
     ExecutorService pool = Executors.newFixedThreadPool(4);
     for (Future<Void> job : pool.invokeAll(jobs)) {
@@ -82,7 +81,7 @@ class PartWriterTest {
 
   @Test
   void partIsOneFrame() throws Exception {
-    byte[] part = Files.readAllBytes(write(Codec.ZSTD, 1, 1024, 128L * MB).get(0).file());
+    byte[] part = Files.readAllBytes(write(Codec.ZSTD, 1, 1024, 128L * MB).getFirst().file());
     assertThat(Zstd.findFrameCompressedSize(part)).isEqualTo(part.length);
   }
 
@@ -90,7 +89,7 @@ class PartWriterTest {
   void gzipIsReadable() throws Exception {
     try (InputStream plain =
         new GZIPInputStream(
-            Files.newInputStream(write(Codec.GZIP, 1, 128, 128L * MB).get(0).file()))) {
+            Files.newInputStream(write(Codec.GZIP, 1, 128, 128L * MB).getFirst().file()))) {
       assertThat(plain.readAllBytes()).hasSize(128 * 1024);
     }
   }

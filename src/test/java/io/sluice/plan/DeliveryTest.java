@@ -201,7 +201,8 @@ class DeliveryTest {
     Arrays.fill(files, file("x.csv", text));
     Preparation huge = trial().delivery(new Control.None(), files).preparation(64);
     try (Pass pass = huge.nextPass()) {
-      assertThat(pass.hasNext()).isTrue();
+      // The first eight parts hold 50 files. Taking one would let eight more fill.
+      await().until(() -> huge.bytesRead() > 40L * text.length());
       assertThat(trial().files(ROWS).run().rows()).hasSize(2);
       AtomicLong seen = new AtomicLong();
       await()
@@ -209,6 +210,7 @@ class DeliveryTest {
           .until(() -> seen.getAndSet(huge.bytesRead()) == huge.bytesRead());
       assertThat(huge.bytesRead()).isLessThan(100L * text.length());
       assertThat(huge.plannedParts()).isEqualTo(64);
+      assertThat(pass.hasNext()).isTrue();
     }
     assertThat(scratch).isEmptyDirectory();
   }

@@ -108,7 +108,7 @@ class JsonParquetArchiveTest {
                 ParquetFiles.of(
                     "required binary s (STRING);", row -> row.add("s", "1".repeat(300))))
             .run();
-    ColumnType type = result.prepared().columns().get(0).type();
+    ColumnType type = result.prepared().columns().getFirst().type();
     assertThat(type.isText()).isTrue();
     assertThat(type.size()).isBetween(300, 1024);
   }

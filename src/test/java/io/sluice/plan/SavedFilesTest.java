@@ -133,19 +133,19 @@ class SavedFilesTest {
       delimiter = '|',
       textBlock =
           """
-      a,b,c/1,Smith, J,/2,x,y      | too-many-fields     | 2 | false
-      name/Smith, J/Doe, A         | too-many-fields     | 2 | false
-      amount/1,5/2,5               | too-many-fields     | 2 | false
-      a,b/1,2/3                    | too-few-fields      | 3 | true
-      a,b/3/1,2                    | too-few-fields      | 2 | false
-      a,b/1,2/3,"x/4,y             | unclosed-quote      | 3 | true
-      a,b/1,"x"y                   | bad-quote           | 2 | false
-      1,x,2024-01-31/2,y,2024-02-01 | no-header          | 1 | false
-      a,b;c/1,2;3                  | ambiguous-delimiter | 1 | false
-      a,b/kg,cm/1,2/3,4            | two-row-header      | 2 | false
-      a,b/,$/1,2/3,4               | two-row-header      | 2 | false
-      a,b/x,1/y,2/Total,3          | totals-row          | 4 | false
-      """)
+          a,b,c/1,Smith, J,/2,x,y      | too-many-fields     | 2 | false
+          name/Smith, J/Doe, A         | too-many-fields     | 2 | false
+          amount/1,5/2,5               | too-many-fields     | 2 | false
+          a,b/1,2/3                    | too-few-fields      | 3 | true
+          a,b/3/1,2                    | too-few-fields      | 2 | false
+          a,b/1,2/3,"x/4,y             | unclosed-quote      | 3 | true
+          a,b/1,"x"y                   | bad-quote           | 2 | false
+          1,x,2024-01-31/2,y,2024-02-01 | no-header          | 1 | false
+          a,b;c/1,2;3                  | ambiguous-delimiter | 1 | false
+          a,b/kg,cm/1,2/3,4            | two-row-header      | 2 | false
+          a,b/,$/1,2/3,4               | two-row-header      | 2 | false
+          a,b/x,1/y,2/Total,3          | totals-row          | 4 | false
+          """)
   void doubtfulFileIsRefusedByItsCause(String lines, String cause, long line, boolean unfinished) {
     var result = new Trial(scratch).files(lines.replace('/', '\n')).run();
     assertThat(result.fault()).extracting(Fault::cause, Fault::line).containsExactly(cause, line);

@@ -108,7 +108,7 @@ class TableFitTest {
             .table("id int IDENTITY", "a int NOT NULL", "b int")
             .files("b\n1", "id,a\n1,2", "a,b\n,1");
     assertThat(trial.run().prepared().deliveries())
-        .extracting(checked -> checked.faults().first().get(0).cause())
+        .extracting(checked -> checked.faults().first().getFirst().cause())
         .containsExactly("missing-column", "reserved-column", "null-value");
   }
 
@@ -129,7 +129,7 @@ class TableFitTest {
     assertThat(create.table().primaryKey())
         .isEqualTo(prepared.rules().keys())
         .containsExactly("order_id");
-    assertThat(create.table().columns().get(0))
+    assertThat(create.table().columns().getFirst())
         .isEqualTo(new Column("order_id", ColumnType.varchar(1024), false, Column.Filler.NULL));
     assertThat(create.design().distKey()).contains("order_id");
     assertThat(create.design().sortKey())

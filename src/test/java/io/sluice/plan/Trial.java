@@ -52,12 +52,11 @@ final class Trial {
       CsvReader.builder()
           .skipEmptyLines(false)
           .ofCsvRecord(text)
-          .forEach(
-              record ->
-                  rows.add(
-                      IntStream.range(0, record.getFieldCount())
-                          .mapToObj(i -> shown(i, record.getField(i)))
-                          .collect(joining("|"))));
+          .forEach(record ->
+              rows.add(
+                  IntStream.range(0, record.getFieldCount())
+                      .mapToObj(i -> shown(i, record.getField(i)))
+                      .collect(joining("|"))));
       return rows;
     }
 
@@ -74,11 +73,11 @@ final class Trial {
     }
 
     Checked first() {
-      return prepared.deliveries().get(0);
+      return prepared.deliveries().getFirst();
     }
 
     Fault fault() {
-      return first().faults().first().get(0);
+      return first().faults().first().getFirst();
     }
 
     List<Boolean> refusals() {
@@ -194,11 +193,10 @@ final class Trial {
       List<Part> parts = new ArrayList<>();
       StringBuilder text = new StringBuilder();
       try (Pass pass = preparation.nextPass()) {
-        pass.forEachRemaining(
-            part -> {
-              parts.add(part);
-              text.append(take(part));
-            });
+        pass.forEachRemaining(part -> {
+          parts.add(part);
+          text.append(take(part));
+        });
       }
       if (preparation.result().isPresent()) {
         Result result = new Result(preparation.result().get(), passes, parts, text.toString());

@@ -132,14 +132,14 @@ class AssumptionsTest {
       delimiter = '|',
       textBlock =
           """
-      int32 a                           | INT          | true
-      int32 a                           | BIGINT       | false
-      int32 a (DECIMAL(9,2))            | DECIMAL(9,2) | true
-      int32 a (DECIMAL(9,2))            | DECIMAL(9,3) | false
-      int64 a (TIMESTAMP(MICROS,false)) | TIMESTAMP    | true
-      int64 a (TIMESTAMP(NANOS,false))  | TIMESTAMP    | false
-      int64 a (TIME(MICROS,false))      | TIME         | false
-      """)
+          int32 a                           | INT          | true
+          int32 a                           | BIGINT       | false
+          int32 a (DECIMAL(9,2))            | DECIMAL(9,2) | true
+          int32 a (DECIMAL(9,2))            | DECIMAL(9,3) | false
+          int64 a (TIMESTAMP(MICROS,false)) | TIMESTAMP    | true
+          int64 a (TIMESTAMP(NANOS,false))  | TIMESTAMP    | false
+          int64 a (TIME(MICROS,false))      | TIME         | false
+          """)
   void aParquetTypeMustMatchItsColumn(String field, String type, boolean loads) throws IOException {
     byte[] file =
         ParquetFiles.of(
@@ -177,7 +177,7 @@ class AssumptionsTest {
 
     assertThat(localTime(experiment.loadDetail("record_time")))
         .isCloseTo(LocalDateTime.now(ZoneOffset.UTC), within(Duration.ofMinutes(30)));
-    assertThat(localTime(experiment.session.rows("SELECT GETDATE()").get(0)))
+    assertThat(localTime(experiment.session.rows("SELECT GETDATE()").getFirst()))
         .isCloseTo(LocalDateTime.now(ZoneId.of("Asia/Tokyo")), within(Duration.ofMinutes(30)));
   }
 

@@ -23,18 +23,18 @@ public final class Cluster {
   /** It only names the variables, so no secret is written to disk. */
   public String configYaml() {
     return """
-        warehouse:
-          url: "{{env:SLUICE_TEST_URL}}"
-          iamRole: "{{env:SLUICE_TEST_IAM_ROLE:default}}"
-          ledgerSchema: %s
-          %s
-          %s
-        staging:
-          url: "%s"
-        aws:
-          region: "{{env:AWS_REGION}}"
-          %s
-        """
+    warehouse:
+      url: "{{env:SLUICE_TEST_URL}}"
+      iamRole: "{{env:SLUICE_TEST_IAM_ROLE:default}}"
+      ledgerSchema: %s
+      %s
+      %s
+    staging:
+      url: "%s"
+    aws:
+      region: "{{env:AWS_REGION}}"
+      %s
+    """
         .formatted(
             ledgerSchema,
             ifSet("user", "SLUICE_TEST_USER"),

@@ -13,7 +13,7 @@ class ClusterTest {
   void theViewsShowThatCopyReadEveryPart() {
     TestFeed feed = Rig.feed("").deliver("a.csv", "n\n1\n");
 
-    LoadSummary load = feed.drain().get(0).summary();
+    LoadSummary load = feed.drain().getFirst().summary();
 
     assertThat(load.parts()).isPositive();
     assertThat(load.partsRead()).hasValue(load.parts());

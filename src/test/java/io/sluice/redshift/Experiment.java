@@ -54,7 +54,8 @@ final class Experiment implements AutoCloseable {
     put(
         manifest,
         """
-        {"entries": [{"url": "%s", "mandatory": true, "meta": {"content_length": %d}}]}"""
+        {"entries": [{"url": "%s", "mandatory": true, "meta": {"content_length": %d}}]}\
+        """
             .formatted(object, contentLength)
             .getBytes(UTF_8));
     return copy(manifest, "MANIFEST " + options);
@@ -68,20 +69,19 @@ final class Experiment implements AutoCloseable {
   int errorOfCopy(String options) {
     assertThat(copy(options)).contains("Load into table");
     SystemViews views = new SystemViews(rig.connections().warehouse(), 1);
-    return eventually(() -> views.errors(List.of(object))).get(0).code();
+    return eventually(() -> views.errors(List.of(object))).getFirst().code();
   }
 
   /** An expression over the object's row in SYS_LOAD_DETAIL. */
   String loadDetail(String expression) {
-    return eventually(
-            () ->
-                session.rows(
-                    "SELECT "
-                        + expression
-                        + " FROM sys_load_detail WHERE TRIM(file_name) = '"
-                        + object
-                        + "'"))
-        .get(0);
+    return eventually(() ->
+            session.rows(
+                "SELECT "
+                    + expression
+                    + " FROM sys_load_detail WHERE TRIM(file_name) = '"
+                    + object
+                    + "'"))
+        .getFirst();
   }
 
   @Override

@@ -24,7 +24,8 @@ class ParquetCopyTest extends WarehouseCase {
           message m {
             required int64 n; optional binary s (STRING); optional int32 d (DECIMAL(5,2));
             optional int32 day (DATE); optional int64 at (TIMESTAMP(MICROS,true)); optional int96 legacy;
-          }""");
+          }\
+          """);
 
   @BeforeEach
   void stageAFile(@TempDir Path dir) throws IOException {

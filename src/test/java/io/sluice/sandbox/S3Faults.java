@@ -54,12 +54,11 @@ public final class S3Faults implements Closeable {
   private final Rules<String, Action> rules = new Rules<>();
   private final List<List<String>> recordings = new CopyOnWriteArrayList<>();
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "s3-faults");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "s3-faults");
+        thread.setDaemon(true);
+        return thread;
+      });
   private ServerSocket listener;
   private URI server;
   private volatile Sandbox sandbox;
@@ -128,13 +127,12 @@ public final class S3Faults implements Closeable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    background(
-        () -> {
-          while (!listener.isClosed()) {
-            Socket client = listener.accept();
-            background(() -> relay(client));
-          }
-        });
+    background(() -> {
+      while (!listener.isClosed()) {
+        Socket client = listener.accept();
+        background(() -> relay(client));
+      }
+    });
     return URI.create("http://" + server.getHost() + ":" + listener.getLocalPort());
   }
 
@@ -147,12 +145,11 @@ public final class S3Faults implements Closeable {
         Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.getPort())) {
       client.setTcpNoDelay(true);
       upstream.setTcpNoDelay(true);
-      background(
-          () -> {
-            try (client) {
-              upstream.getInputStream().transferTo(client.getOutputStream());
-            }
-          });
+      background(() -> {
+        try (client) {
+          upstream.getInputStream().transferTo(client.getOutputStream());
+        }
+      });
       InputStream in = new BufferedInputStream(client.getInputStream(), 1 << 16);
       boolean open = true;
       while (open) {
@@ -274,13 +271,12 @@ public final class S3Faults implements Closeable {
   }
 
   private void background(SocketWork work) {
-    threads.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (IOException expected) {
-            // Every relay ends when one side hangs up.
-          }
-        });
+    threads.execute(() -> {
+      try {
+        work.run();
+      } catch (IOException expected) {
+        // Every relay ends when one side hangs up.
+      }
+    });
   }
 }

@@ -40,11 +40,8 @@ class S3Test {
   void refusesAWrongSecret() {
     var wrong =
         StaticCredentialsProvider.create(AwsBasicCredentials.create(sandbox.accessKey(), "wrong"));
-    assertThatThrownBy(
-            () ->
-                put(
-                    request ->
-                        request.overrideConfiguration(call -> call.credentialsProvider(wrong))))
+    assertThatThrownBy(() ->
+            put(request -> request.overrideConfiguration(call -> call.credentialsProvider(wrong))))
         .isInstanceOfSatisfying(S3Exception.class, e -> assertThat(e.statusCode()).isEqualTo(403));
   }
 

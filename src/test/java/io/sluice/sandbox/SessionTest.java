@@ -87,13 +87,12 @@ class SessionTest extends WarehouseCase {
           CompletableFuture.supplyAsync(
               () -> catchThrowable(() -> statement.execute("SELECT * FROM gate")));
       await()
-          .until(
-              () ->
-                  !rowsNow(
-                          "SELECT 1 FROM svv_transactions WHERE NOT granted AND relation = '"
-                              + schema
-                              + ".gate'::regclass")
-                      .isEmpty());
+          .until(() ->
+              !rowsNow(
+                      "SELECT 1 FROM svv_transactions WHERE NOT granted AND relation = '"
+                          + schema
+                          + ".gate'::regclass")
+                  .isEmpty());
       statement.cancel();
       assertThat(((SQLException) waiting.get()).getSQLState()).isEqualTo("57014");
     }
@@ -110,7 +109,7 @@ class SessionTest extends WarehouseCase {
     String holder =
         db.rows(
                 "SELECT pid FROM svv_transactions WHERE granted AND lock_mode = 'AccessExclusiveLock' AND relation = 'gate'::regclass")
-            .get(0);
+            .getFirst();
     String history =
         "SELECT trim(status), datediff(minute, end_time, dateadd(hour, 1, end_time)) FROM sys_query_history WHERE session_id = "
             + holder;
@@ -138,11 +137,9 @@ class SessionTest extends WarehouseCase {
           .allMatch(outcome -> outcome.startsWith("08"));
     }
     await()
-        .until(
-            () ->
-                rowsNow("SELECT 1 FROM stl_load_commits WHERE filename LIKE '" + folder + "%'")
-                        .size()
-                    == 2);
+        .until(() ->
+            rowsNow("SELECT 1 FROM stl_load_commits WHERE filename LIKE '" + folder + "%'").size()
+                == 2);
     assertThat(rowsNow("SELECT * FROM " + schema + ".t", "LOCK " + schema + ".t"))
         .containsExactly("1");
     assertThat(cut.fired()).isEqualTo(2);

@@ -66,7 +66,7 @@ public final class SftpFaults {
                     offered -> SftpModuleProperties.OPENSSH_EXTENSIONS.set(session, offered));
           }
         });
-    ((SftpSubsystemFactory) server.getSubsystemFactories().get(0))
+    ((SftpSubsystemFactory) server.getSubsystemFactories().getFirst())
         .addSftpEventListener(new Listener());
   }
 

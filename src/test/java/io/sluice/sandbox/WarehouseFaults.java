@@ -157,14 +157,13 @@ public final class WarehouseFaults {
   }
 
   private void watchIdlers(Injected fault) {
-    sessions.forEach(
-        (client, activity) -> {
-          if (!activity.busy && !client.isClosed()) {
-            idlers
-                .fire(Duration.ofNanos(System.nanoTime() - activity.idleSince))
-                .ifPresent(action -> action.accept(client));
-          }
-        });
+    sessions.forEach((client, activity) -> {
+      if (!activity.busy && !client.isClosed()) {
+        idlers
+            .fire(Duration.ofNanos(System.nanoTime() - activity.idleSince))
+            .ifPresent(action -> action.accept(client));
+      }
+    });
     if (!fault.isCleared()) {
       CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS)
           .execute(() -> watchIdlers(fault));

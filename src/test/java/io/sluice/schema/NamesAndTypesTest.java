@@ -19,17 +19,17 @@ class NamesAndTypesTest {
       delimiter = '|',
       textBlock =
           """
-      character varying(80)       | VARCHAR(80)
-      text                        | VARCHAR(256)
-      varchar(max)                | VARCHAR(65535)
-      numeric( 12, 2 )            | DECIMAL(12,2)
-      decimal                     | DECIMAL(18,0)
-      timestamp(6) with time zone | TIMESTAMPTZ
-      timestamp without time zone | TIMESTAMP
-      double precision            | DOUBLE PRECISION
-      binary varying(64000)       | VARBYTE(64000)
-      interval day to second(6)   | INTERVAL DAY TO SECOND
-      """)
+          character varying(80)       | VARCHAR(80)
+          text                        | VARCHAR(256)
+          varchar(max)                | VARCHAR(65535)
+          numeric( 12, 2 )            | DECIMAL(12,2)
+          decimal                     | DECIMAL(18,0)
+          timestamp(6) with time zone | TIMESTAMPTZ
+          timestamp without time zone | TIMESTAMP
+          double precision            | DOUBLE PRECISION
+          binary varying(64000)       | VARBYTE(64000)
+          interval day to second(6)   | INTERVAL DAY TO SECOND
+          """)
   void catalogAndUserSpellingsAreOneType(String spelling, String sql) {
     assertThat(ColumnType.parse(spelling).sql()).isEqualTo(sql);
     assertThat(ColumnType.parse(sql)).isEqualTo(ColumnType.parse(spelling));

@@ -32,15 +32,12 @@ class ValuePropertyTest {
       @ForAll @IntRange(max = 7) int scale) {
     Optional<BigDecimal> fitting =
         attempt(() -> new BigDecimal(text).stripTrailingZeros())
-            .filter(
-                number ->
-                    number.scale() <= scale
-                        && number.abs().compareTo(BigDecimal.TEN.pow(whole)) < 0);
+            .filter(number ->
+                number.scale() <= scale && number.abs().compareTo(BigDecimal.TEN.pow(whole)) < 0);
     Optional<String> loaded = fit(text, ColumnType.decimal(whole + scale, scale));
     assertThat(loaded.map(plain -> new BigDecimal(plain).stripTrailingZeros())).isEqualTo(fitting);
-    loaded.ifPresent(
-        plain ->
-            assertThat(plain).matches("-?(0|[1-9]\\d*)(\\.\\d{1," + Math.max(1, scale) + "})?"));
+    loaded.ifPresent(plain ->
+        assertThat(plain).matches("-?(0|[1-9]\\d*)(\\.\\d{1," + Math.max(1, scale) + "})?"));
   }
 
   @Property(seed = "2", tries = 4000)

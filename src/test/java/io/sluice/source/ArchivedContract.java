@@ -58,10 +58,9 @@ abstract class ArchivedContract extends SourceContract {
 
   Path fileOf(Delivery delivery) throws IOException {
     try (Stream<Path> all = Files.walk(home())) {
-      return all.filter(
-              path ->
-                  path.endsWith(delivery.name())
-                      && path.getParent().getFileName().toString().startsWith(delivery.id() + "."))
+      return all.filter(path ->
+              path.endsWith(delivery.name())
+                  && path.getParent().getFileName().toString().startsWith(delivery.id() + "."))
           .findAny()
           .orElseThrow();
     }
@@ -185,12 +184,13 @@ abstract class ArchivedContract extends SourceContract {
     List<DeadLetter> raised = source.sweep(TABLE, FORMAT);
     assertThat(raised).hasSize(1);
     assertThat(unwatched().sweep(TABLE, FORMAT)).isEmpty();
-    assertThat(Report.read(raised.get(0).open(Report.JSON_FILE)).faults().countsByCause())
+    assertThat(Report.read(raised.getFirst().open(Report.JSON_FILE)).faults().countsByCause())
         .containsOnlyKeys("grew-after-load");
-    source.replay(raised.get(0).id());
+    source.replay(raised.getFirst().id());
     assertThat(text(awaitOne(source))).isEqualTo("n\n2\n3\n");
     append(loaded, "4\n");
-    assertThat(text(source.sweep(TABLE, FORMAT).get(0).open("files/a.csv"))).isEqualTo("n\n4\n");
+    assertThat(text(source.sweep(TABLE, FORMAT).getFirst().open("files/a.csv")))
+        .isEqualTo("n\n4\n");
   }
 
   @Test

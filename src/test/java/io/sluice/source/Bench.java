@@ -106,7 +106,8 @@ abstract class Bench {
 
   /** Camel looks for polls under way only once a second, so end them first. */
   private static void stop(CamelContext camel) {
-    ScheduledPollConsumer consumer = (ScheduledPollConsumer) camel.getRoutes().get(0).getConsumer();
+    ScheduledPollConsumer consumer =
+        (ScheduledPollConsumer) camel.getRoutes().getFirst().getConsumer();
     consumer.suspend();
     soon().until(() -> !consumer.isPolling());
     camel.stop();
@@ -139,20 +140,19 @@ abstract class Bench {
   static List<Delivery> awaitWaiting(Source source, int count) {
     List<Delivery> waiting = new ArrayList<>();
     soon()
-        .untilAsserted(
-            () -> {
-              assertThat(source.trouble()).isEmpty();
-              assertThat(source.quiet()).isTrue();
-              Backlog backlog = source.waiting(10_000);
-              assertThat(backlog.oldest()).hasSize(count);
-              assertThat(backlog.deliveries()).isEqualTo(count);
-              waiting.addAll(backlog.oldest());
-            });
+        .untilAsserted(() -> {
+          assertThat(source.trouble()).isEmpty();
+          assertThat(source.quiet()).isTrue();
+          Backlog backlog = source.waiting(10_000);
+          assertThat(backlog.oldest()).hasSize(count);
+          assertThat(backlog.deliveries()).isEqualTo(count);
+          waiting.addAll(backlog.oldest());
+        });
     return waiting;
   }
 
   static Delivery awaitOne(Source source) {
-    return awaitWaiting(source, 1).get(0);
+    return awaitWaiting(source, 1).getFirst();
   }
 
   static List<String> names(List<Delivery> deliveries) {

@@ -45,7 +45,8 @@ class DirectorySourceTest extends ArchivedContract {
     Source restarted = watched();
     soon().until(() -> restarted.waiting(1).deliveries() == 1);
     restarted.archive(restarted.waiting(1).oldest(), delivery -> loaded.bytes());
-    assertThat(text(restarted.sweep(TABLE, FORMAT).get(0).open("files/a.csv"))).isEqualTo("n\n2\n");
+    assertThat(text(restarted.sweep(TABLE, FORMAT).getFirst().open("files/a.csv")))
+        .isEqualTo("n\n2\n");
   }
 
   @Test

@@ -109,7 +109,7 @@ class LateRowsTest extends Bench {
       source.archive(source.waiting(1).oldest());
       writer.write(added);
     }
-    return source.sweep(TABLE, format).get(0);
+    return source.sweep(TABLE, format).getFirst();
   }
 
   private static byte[] gzip(String text) throws IOException {

@@ -48,17 +48,17 @@ class OpenSshTest extends Bench {
         write(
             temp.resolve("sshd_config"),
             """
-        ListenAddress 127.0.0.1:%d
-        HostKey %s/host
-        AuthorizedKeysFile %<s/user.pub
-        PidFile none
-        StrictModes no
-        PasswordAuthentication no
-        KbdInteractiveAuthentication no
-        DisableForwarding yes
-        Subsystem sftp internal-sftp
-        ForceCommand internal-sftp
-        """
+            ListenAddress 127.0.0.1:%d
+            HostKey %s/host
+            AuthorizedKeysFile %<s/user.pub
+            PidFile none
+            StrictModes no
+            PasswordAuthentication no
+            KbdInteractiveAuthentication no
+            DisableForwarding yes
+            Subsystem sftp internal-sftp
+            ForceCommand internal-sftp
+            """
                 .formatted(port, temp));
     Path log = temp.resolve("sshd.log");
     server =

@@ -157,10 +157,9 @@ class S3SourceTest extends KeptContract {
             .forcePathStyle(true)
             .region(Region.of(sandbox.region()))
             .credentialsProvider(
-                AwsCredentialsProviderChain.of(
-                    () -> {
-                      throw new IllegalStateException("none here");
-                    }))
+                AwsCredentialsProviderChain.of(() -> {
+                  throw new IllegalStateException("none here");
+                }))
             .httpClientBuilder(ApacheHttpClient.builder())
             .build()) {
       assertFails(BLOCKED, "credentials", new S3Storage(() -> nobody, root, temp)::reach);

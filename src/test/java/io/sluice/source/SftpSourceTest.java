@@ -82,7 +82,7 @@ class SftpSourceTest extends ArchivedContract {
     Source source = watched();
     claimReplyLost.awaitFired();
     Delivery delivery = awaitOne(source);
-    try (InputStream in = delivery.files().get(0).open()) {
+    try (InputStream in = delivery.files().getFirst().open()) {
       byte[] start = in.readNBytes(100_000);
       assertThat(faults.dropSessions()).isPositive();
       assertThat((new String(start, UTF_8) + text(in)).equals(rows)).isTrue();

@@ -235,11 +235,10 @@ abstract class SourceContract extends Bench {
     edit(letter, "files/a.csv", "better");
     List<CompletableFuture<Throwable>> presses =
         Stream.of(unwatched(), unwatched())
-            .map(
-                cli ->
-                    CompletableFuture.supplyAsync(
-                        () -> catchThrowable(() -> cli.replay(first.id())),
-                        task -> new Thread(task).start()))
+            .map(cli ->
+                CompletableFuture.supplyAsync(
+                    () -> catchThrowable(() -> cli.replay(first.id())),
+                    task -> new Thread(task).start()))
             .toList();
     assertThat(presses.stream().map(CompletableFuture::join).toList()).containsNull();
     Delivery second = awaitOne(service);
@@ -301,9 +300,8 @@ abstract class SourceContract extends Bench {
     assertThat(names(stored)).containsExactly("in/a.csv", "in/a.csv");
     assertThat(text(stored.get(0)) + text(stored.get(1))).isEqualTo("firstsecond");
     assertThat(source.waiting(10).oldest())
-        .allMatch(
-            delivery ->
-                delivery.control() instanceof Control.None && !source.mayStillGrow(delivery));
+        .allMatch(delivery ->
+            delivery.control() instanceof Control.None && !source.mayStillGrow(delivery));
     source.archive(stored);
     assertThat(unwatched().waiting(10).deliveries()).isZero();
   }

@@ -36,14 +36,16 @@ class StoredFormatTest extends Bench {
           Map.entry(
               "in/.sluice/orders/dead/" + ID + "5-9f3a61c2.1/delivery.json",
               """
-          {"formatVersion":1,"id":"20240301-080000-000005-9f3a61c2","attempt":1,"name":"e.csv","origin":"SETTLED",
-           "folder":"dead/20240301-080000-000005-9f3a61c2.1/files","files":1,"sourceBytes":0}"""),
+              {"formatVersion":1,"id":"20240301-080000-000005-9f3a61c2","attempt":1,"name":"e.csv","origin":"SETTLED",
+               "folder":"dead/20240301-080000-000005-9f3a61c2.1/files","files":1,"sourceBytes":0}\
+              """),
           Map.entry("letters/orders/dead/0a1b.1/rejected/f.csv", "n\n6\n"),
           Map.entry(
               "letters/orders/waiting/0a1b.2",
               """
-          {"formatVersion":1,"id":"0a1b","attempt":2,"name":"f.csv","origin":"WRITTEN",
-           "folder":"dead/0a1b.1/rejected","files":1,"sourceBytes":0}"""));
+              {"formatVersion":1,"id":"0a1b","attempt":2,"name":"f.csv","origin":"WRITTEN",
+               "folder":"dead/0a1b.1/rejected","files":1,"sourceBytes":0}\
+              """));
 
   @Override
   List<String> baseSettings() {

@@ -46,13 +46,11 @@ class StagingTest {
               staging.folder("orders", LoadId.at(Instant.EPOCH), true).key() + "part",
               "swept/orders/theirs/part");
       Stream.concat(toStay.stream(), Stream.of(crashed.key() + "part"))
-          .forEach(
-              key ->
-                  staging
-                      .s3()
-                      .putObject(
-                          put -> put.bucket(sandbox.bucket()).key(key),
-                          RequestBody.fromString("x")));
+          .forEach(key ->
+              staging
+                  .s3()
+                  .putObject(
+                      put -> put.bucket(sandbox.bucket()).key(key), RequestBody.fromString("x")));
 
       assertThat(staging.sweep(Set.of(running))).isEqualTo(1);
 
@@ -80,10 +78,9 @@ class StagingTest {
             PutObjectRequest.builder().bucket("bucket").key("dead-letters/report.json").build());
 
     assertThat(List.of(part, letter))
-        .allMatch(
-            put ->
-                put.serverSideEncryptionAsString().equals("aws:kms")
-                    && put.ssekmsKeyId().equals("my-key"));
+        .allMatch(put ->
+            put.serverSideEncryptionAsString().equals("aws:kms")
+                && put.ssekmsKeyId().equals("my-key"));
     assertThat(part.tagging()).isEqualTo("expire=a%20b%26c");
     assertThat(letter.tagging()).isNull();
   }

@@ -73,15 +73,14 @@ public enum Packing {
     return GzipCompressorInputStream.builder()
         .setInputStream(packed)
         .setDecompressConcatenated(true)
-        .setOnMemberEnd(
-            member -> {
-              packed.mark(1);
-              if (packed.read() == 0) {
-                Archive.expectOnlyPadding(packed);
-              } else {
-                packed.reset();
-              }
-            })
+        .setOnMemberEnd(member -> {
+          packed.mark(1);
+          if (packed.read() == 0) {
+            Archive.expectOnlyPadding(packed);
+          } else {
+            packed.reset();
+          }
+        })
         .get();
   }
 

@@ -241,7 +241,7 @@ public final class DelimitedReader implements RecordReader {
         }
       }
       if (words.size() == 1
-          && TOTALS.contains(words.get(0).toLowerCase(Locale.ROOT))
+          && TOTALS.contains(words.getFirst().toLowerCase(Locale.ROOT))
           && row.hasData()) {
         throw Refusal.of(
             file,

@@ -159,8 +159,7 @@ final class HeadingFinder {
     for (int i = 1; i < Math.min(rows.size(), MAX_TITLE_ROWS); i++) {
       Row above = rows.get(i - 1);
       boolean comment =
-          above.cells().get(0).startsWith("#")
-              && above.width() != rows.get(rows.size() - 1).width();
+          above.cells().getFirst().startsWith("#") && above.width() != rows.getLast().width();
       int filled = comment ? 1 : above.filled();
       if (filled > 2 || (filled == 2 && above.look(0) == Look.EMPTY)) {
         break;
@@ -172,7 +171,7 @@ final class HeadingFinder {
       boolean fits =
           row.filled() > fullestTitle
               && row.width() == below.width()
-              && !row.cells().get(0).startsWith("#");
+              && !row.cells().getFirst().startsWith("#");
       boolean setApart = row.afterBlank() && !(below.afterBlank() && i + 1 < rows.size());
       boolean aboveData = !row.hasData() && below.hasData();
       boolean lastOfTitles =
@@ -206,8 +205,8 @@ final class HeadingFinder {
     List<String> columns = settings.columns();
     List<Row> rows = sample.rows();
     if (!rows.isEmpty()
-        && String.join(",", rows.get(0).cells()).equalsIgnoreCase(String.join(",", columns))) {
-      return headed(sample.dialect(), rows.get(0), rows.subList(1, rows.size()));
+        && String.join(",", rows.getFirst().cells()).equalsIgnoreCase(String.join(",", columns))) {
+      return headed(sample.dialect(), rows.getFirst(), rows.subList(1, rows.size()));
     }
     return new Heading(
         sample.dialect(), columns, fields(columns.size(), rows), start, linesSkipped, 0);
@@ -243,7 +242,7 @@ final class HeadingFinder {
   }
 
   private void refuseDoubtfulHeader(Row header, List<Row> data, int line) {
-    Row first = data.get(0);
+    Row first = data.getFirst();
     String keep =
         " If line " + line + " is the whole header, set skip.leading to " + (line - 1) + ".";
     if (looksLikeData(header, first)) {

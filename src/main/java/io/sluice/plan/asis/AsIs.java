@@ -33,7 +33,7 @@ public final class AsIs {
   public static Verdict inspect(List<Candidate> files, Table table, FormatSettings settings)
       throws IOException {
     try {
-      Loadable all = inspect(files.get(0), table, settings);
+      Loadable all = inspect(files.getFirst(), table, settings);
       for (Candidate file : files.subList(1, files.size())) {
         Loadable next = inspect(file, table, settings);
         if (!next.layout().equals(all.layout())) {
@@ -42,7 +42,7 @@ public final class AsIs {
               0,
               "mixed-layouts",
               "its format, compression or columns differ from those of "
-                  + files.get(0).name()
+                  + files.getFirst().name()
                   + ", so one COPY cannot load both",
               USE_CHECKS);
         }
@@ -83,7 +83,7 @@ public final class AsIs {
     if (packings.isEmpty()) {
       return Compression.NONE;
     }
-    Packing packing = packings.get(0);
+    Packing packing = packings.getFirst();
     if (packings.size() > 1 || packing.isArchive() || packing == Packing.XZ) {
       throw unsuitable(
           file,

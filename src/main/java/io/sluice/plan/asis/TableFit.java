@@ -53,13 +53,12 @@ record TableFit(String file, Table table, ColumnMatcher matcher) {
     return table.columns().stream()
         .filter(column -> found.equals(Optional.of(column.name())))
         .findFirst()
-        .orElseThrow(
-            () ->
-                refusal(
-                    name,
-                    "unknown-column",
-                    table.name() + " has no such column",
-                    "Add it with ALTER TABLE, or remove it from the file."));
+        .orElseThrow(() ->
+            refusal(
+                name,
+                "unknown-column",
+                table.name() + " has no such column",
+                "Add it with ALTER TABLE, or remove it from the file."));
   }
 
   Refusal refusal(String column, String cause, String reason, String fix) {

@@ -101,7 +101,7 @@ record TextHead(String file, Compression compression, TableFit fit, FormatSettin
       throw AsIs.unsuitable(
           file, "its lines end in CR, which COPY is not known to leave out of the last column");
     }
-    String line = firstRow.isEmpty() && !above.isEmpty() ? above.get(above.size() - 1) : firstRow;
+    String line = firstRow.isEmpty() && !above.isEmpty() ? above.getLast() : firstRow;
     char delimiter = delimiterOf(line, sample, columns.size());
     refuseSilentChanges(sample, columns);
     return new CopyLayout.Csv(columns, compression, delimiter, above.size());
@@ -142,11 +142,11 @@ record TextHead(String file, Compression compression, TableFit fit, FormatSettin
     try (reader;
         Block block = reader.next()) {
       if (block != null) {
-        var unused = block.fill(records);
+        var _ = block.fill(records);
       }
     }
     if (!records.rejections().isEmpty()) {
-      Records.Rejection first = records.rejections().get(0);
+      Records.Rejection first = records.rejections().getFirst();
       Refusal refusal = refusal(records.line(first.row()), "", first.misfit());
       throw records.traits().endsShort() ? refusal.unfinished() : refusal;
     }

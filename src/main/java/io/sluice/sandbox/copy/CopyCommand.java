@@ -61,7 +61,7 @@ public record CopyCommand(
   }
 
   public String tableName() {
-    return table.get(table.size() - 1);
+    return table.getLast();
   }
 
   @Override

@@ -50,9 +50,8 @@ final class CsvRows implements Rows {
             .allowUnclosedQuote(false)
             .maxBufferSize(MAX_RECORD_BYTES)
             .build(
-                CsvRecordHandler.of(
-                    handler ->
-                        handler.maxFieldSize(MAX_RECORD_BYTES).fieldModifier(new StrayQuotes())),
+                CsvRecordHandler.of(handler ->
+                    handler.maxFieldSize(MAX_RECORD_BYTES).fieldModifier(new StrayQuotes())),
                 new InputStreamReader(in, ISO_8859_1))
             .iterator();
   }

@@ -143,14 +143,14 @@ public final class ObjectStore {
         url.startsWith(SCHEME)
             ? List.of(url.substring(SCHEME.length()).split("/", -1))
             : List.of("");
-    if (parts.get(0).isEmpty()
+    if (parts.getFirst().isEmpty()
         || parts.contains("..")
         || parts.contains(".")
         || url.contains("\\")
         || url.contains("\0")) {
       throw SqlError.notImitated("The source '" + url + "'");
     }
-    if (!Files.isDirectory(root.resolve(parts.get(0)))) {
+    if (!Files.isDirectory(root.resolve(parts.getFirst()))) {
       throw s3Error("The specified bucket does not exist", 404, "NoSuchBucket");
     }
     return root.resolve(String.join("/", parts));

@@ -9,13 +9,6 @@ import java.util.List;
 
 /** The table that a COPY fills, and its columns in the COPY's order. */
 record CopyTarget(String table, long id, List<TargetColumn> columns) {
-  private static final String COLUMNS =
-      """
-      SELECT attname, typname, atttypmod, attnotnull, atthasdef, attidentity, c.oid, pg_has_role(relowner, 'USAGE')
-      FROM pg_class c JOIN pg_attribute ON attrelid = c.oid JOIN pg_type t ON t.oid = atttypid
-      WHERE c.oid = %s::regclass AND attnum > 0 ORDER BY attnum
-      """;
-
   private record Declared(TargetColumn column, boolean hasDefault, boolean alwaysGenerated) {
     static Declared of(List<String> row) {
       return new Declared(
@@ -30,7 +23,7 @@ record CopyTarget(String table, long id, List<TargetColumn> columns) {
     String table = names.quoted(command.table());
     // This also checks that the table exists and that the user may insert.
     backend.run("LOCK " + table + " IN ROW EXCLUSIVE MODE");
-    List<List<String>> rows = backend.query(COLUMNS.formatted(Lexer.literal(table)));
+    List<List<String>> rows = backend.query(columnsQuery(table));
     if (rows.isEmpty()) {
       throw SqlError.internal(
           "1018",
@@ -75,14 +68,22 @@ record CopyTarget(String table, long id, List<TargetColumn> columns) {
     return all.stream()
         .filter(declared -> declared.column().name().equals(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new SqlError(
-                    "42703",
-                    "column \""
-                        + name
-                        + "\" of relation \""
-                        + command.tableName()
-                        + "\" does not exist"));
+        .orElseThrow(() ->
+            new SqlError(
+                "42703",
+                "column \""
+                    + name
+                    + "\" of relation \""
+                    + command.tableName()
+                    + "\" does not exist"));
+  }
+
+  private static String columnsQuery(String table) {
+    return """
+    SELECT attname, typname, atttypmod, attnotnull, atthasdef, attidentity, c.oid, pg_has_role(relowner, 'USAGE')
+    FROM pg_class c JOIN pg_attribute ON attrelid = c.oid JOIN pg_type t ON t.oid = atttypid
+    WHERE c.oid = %s::regclass AND attnum > 0 ORDER BY attnum
+    """
+        .formatted(Lexer.literal(table));
   }
 }

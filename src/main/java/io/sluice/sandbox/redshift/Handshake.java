@@ -51,12 +51,11 @@ final class Handshake {
     parameters.forEach((name, value) -> translated.text(name).text(value));
     server.sendNow(translated.text("").build());
     return authenticate(client, server)
-        .map(
-            pid ->
-                new Login(
-                    parameters.getOrDefault("user", ""),
-                    parameters.getOrDefault("application_name", ""),
-                    pid));
+        .map(pid ->
+            new Login(
+                parameters.getOrDefault("user", ""),
+                parameters.getOrDefault("application_name", ""),
+                pid));
   }
 
   private static Map<String, String> parameters(Message startup) {

@@ -63,7 +63,7 @@ final class Statements {
 
   void describe(Request request, Consumer<Message> replies) {
     List<String> statements = Lexer.statements(request.sql());
-    Plan plan = statements.isEmpty() ? null : Translator.translate(statements.get(0), context);
+    Plan plan = statements.isEmpty() ? null : Translator.translate(statements.getFirst(), context);
     if (plan instanceof Plan.Sql sql) {
       transaction.within(
           Plan.Scope.NO_TABLE,

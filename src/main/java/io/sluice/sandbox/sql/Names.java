@@ -68,9 +68,8 @@ public final class Names {
     }
     return ALIAS
         .matcher(text)
-        .replaceAll(
-            alias ->
-                Matcher.quoteReplacement(longNames.getOrDefault(alias.group(), alias.group())));
+        .replaceAll(alias ->
+            Matcher.quoteReplacement(longNames.getOrDefault(alias.group(), alias.group())));
   }
 
   String stored(String name) {
@@ -78,7 +77,7 @@ public final class Names {
       return name;
     }
     String alias = alias(name);
-    longNames.computeIfAbsent(alias, unused -> keep(name));
+    longNames.computeIfAbsent(alias, _ -> keep(name));
     return alias;
   }
 

@@ -16,9 +16,9 @@ final class Printer {
   private static final Set<String> CATALOG =
       Words.of(
           """
- has_schema_privilege has_table_privilege information_schema pg_attribute pg_catalog
- pg_class pg_constraint pg_namespace pg_tables pg_views regclass
- """);
+          has_schema_privilege has_table_privilege information_schema pg_attribute pg_catalog
+          pg_class pg_constraint pg_namespace pg_tables pg_views regclass
+          """);
 
   private final Context context;
 
@@ -27,7 +27,7 @@ final class Printer {
   }
 
   static boolean readsCatalog(List<Token> tokens) {
-    return tokens.get(0).isAny(Set.of("select", "with"))
+    return tokens.getFirst().isAny(Set.of("select", "with"))
         && tokens.stream().anyMatch(token -> token.isAny(CATALOG));
   }
 

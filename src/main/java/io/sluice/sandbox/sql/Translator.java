@@ -79,7 +79,7 @@ public final class Translator {
   }
 
   private void check(List<Token> query) {
-    Refusals.check(tokens.get(0), query, context.serverless());
+    Refusals.check(tokens.getFirst(), query, context.serverless());
   }
 
   private Plan query() {
@@ -88,7 +88,7 @@ public final class Translator {
       checked();
     }
     boolean noTable =
-        tokens.get(0).is("select")
+        tokens.getFirst().is("select")
             && tokens.stream().noneMatch(token -> token.is("from") || token.is("into"));
     return new Plan.Sql(
         List.of(),

@@ -33,28 +33,25 @@ public final class LoadAdvice {
 
   private static Optional<String> largeObject(List<StagedObject> objects) {
     return objects.stream()
-        .filter(
-            object ->
-                object.bytes() > SLOW_BYTES && UNSPLITTABLE.matcher(object.url().key()).find())
+        .filter(object ->
+            object.bytes() > SLOW_BYTES && UNSPLITTABLE.matcher(object.url().key()).find())
         .max(Comparator.comparingLong(StagedObject::bytes))
-        .flatMap(
-            largest -> {
-              String subject = largest.url() + " is " + size(largest.bytes());
-              String effect =
-                  " COPY cannot split a compressed or JSON file, so one slice loads it while the others wait. Load it without asIs to have it split.";
-              if (largest.bytes() > GIANT_BYTES || objects.size() == 1) {
-                return Optional.of(subject + "." + effect);
-              }
-              long median =
-                  objects.stream()
-                      .mapToLong(StagedObject::bytes)
-                      .sorted()
-                      .toArray()[(objects.size() - 1) / 2];
-              return largest.bytes() > SKEW * median
-                  ? Optional.of(
-                      subject + ", but the typical object is " + size(median) + "." + effect)
-                  : Optional.empty();
-            });
+        .flatMap(largest -> {
+          String subject = largest.url() + " is " + size(largest.bytes());
+          String effect =
+              " COPY cannot split a compressed or JSON file, so one slice loads it while the others wait. Load it without asIs to have it split.";
+          if (largest.bytes() > GIANT_BYTES || objects.size() == 1) {
+            return Optional.of(subject + "." + effect);
+          }
+          long median =
+              objects.stream()
+                  .mapToLong(StagedObject::bytes)
+                  .sorted()
+                  .toArray()[(objects.size() - 1) / 2];
+          return largest.bytes() > SKEW * median
+              ? Optional.of(subject + ", but the typical object is " + size(median) + "." + effect)
+              : Optional.empty();
+        });
   }
 
   private static Optional<String> tinyObjects(List<StagedObject> objects) {

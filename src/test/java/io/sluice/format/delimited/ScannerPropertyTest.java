@@ -142,7 +142,7 @@ class ScannerPropertyTest {
     } catch (Refusal refusal) {
       return List.of(refusal.fault().line() + ":" + refusal.fault().cause());
     }
-    return found;
+    return List.copyOf(found);
   }
 
   private static List<String> shown(Records records, int row) {

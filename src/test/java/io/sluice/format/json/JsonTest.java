@@ -94,29 +94,29 @@ class JsonTest {
       quoteCharacter = '`',
       textBlock =
           """
-      {"a":                          | bad-json
-      {"a":"open                     | bad-json
-      {"a":[1,                       | bad-json
-      {"a":1                         | bad-json
-      {"a":01}                       | bad-json
-      {'a':1}                        | bad-json
-      {"a":1},                       | bad-json
-      {"a":1} {"a":2}                | bad-json
-      total                          | bad-json
-      [1,2]                          | not-an-object
-      null                           | not-an-object
-      {"a":1,"a":2}                  | duplicate-key
-      {"a":null,"b":1,"a":null}      | duplicate-key
-      {"a":{"x":1,"y":2,"z":3,"x":4}}| duplicate-key
-      {"a":[{"x":1,"\\u0078":4}]}    | duplicate-key
-      {"a":"\\ud83d"}                | bad-encoding
-      {"a":["\\ude00x"]}             | bad-encoding
-      {"a":{"b":"x\\u0000"}}         | nul
-      {"a":{"\\u0000":1}}            | nul
-      {"a":["\\uD83D"]}             | bad-encoding
-      {"a":[NaN]}                    | bad-json
-      {"a":[-Infinity]}              | bad-json
-      """)
+          {"a":                          | bad-json
+          {"a":"open                     | bad-json
+          {"a":[1,                       | bad-json
+          {"a":1                         | bad-json
+          {"a":01}                       | bad-json
+          {'a':1}                        | bad-json
+          {"a":1},                       | bad-json
+          {"a":1} {"a":2}                | bad-json
+          total                          | bad-json
+          [1,2]                          | not-an-object
+          null                           | not-an-object
+          {"a":1,"a":2}                  | duplicate-key
+          {"a":null,"b":1,"a":null}      | duplicate-key
+          {"a":{"x":1,"y":2,"z":3,"x":4}}| duplicate-key
+          {"a":[{"x":1,"\\u0078":4}]}    | duplicate-key
+          {"a":"\\ud83d"}                | bad-encoding
+          {"a":["\\ude00x"]}             | bad-encoding
+          {"a":{"b":"x\\u0000"}}         | nul
+          {"a":{"\\u0000":1}}            | nul
+          {"a":["\\uD83D"]}             | bad-encoding
+          {"a":[NaN]}                    | bad-json
+          {"a":[-Infinity]}              | bad-json
+          """)
   void aBadLineSpoilsOnlyItselfWhereverItIs(String line, String cause) throws IOException {
     FileRead read = FileRead.of("{\"a\":{\"b\":[{}]}}\n" + line + "\n" + GOOD + line + "\n");
     assertThat(read.rejected()).containsExactly("2: " + cause, "4: " + cause);

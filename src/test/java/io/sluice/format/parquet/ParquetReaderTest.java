@@ -39,31 +39,31 @@ class ParquetReaderTest {
       delimiter = '|',
       textBlock =
           """
-      int32 v (INTEGER(8,true))          | -128                 | SMALLINT      | NUMBER -128
-      int32 v (INTEGER(16,false))        | 65535                | INTEGER       | NUMBER 65535
-      int32 v (INTEGER(32,false))        | -1                   | BIGINT        | NUMBER 4294967295
-      int64 v                            | -9223372036854775808 | BIGINT        | NUMBER -9223372036854775808
-      int64 v (INTEGER(64,false))        | -1                   | DECIMAL(20,0) | NUMBER 18446744073709551615
-      int32 v (DECIMAL(9,8))             | -5                   | DECIMAL(9,8)  | NUMBER -0.00000005
-      binary v (DECIMAL(38,2))           | 010000000000000000   | DECIMAL(38,2) | NUMBER 184467440737095516.16
-      fixed_len_byte_array(2) v (DECIMAL(4,1)) | ff85           | DECIMAL(4,1)  | NUMBER -12.3
-      float v                            | 1.1                  | REAL          | NUMBER 1.1
-      double v                           | 2e-3                 | DOUBLE PRECISION | NUMBER 0.002
-      fixed_len_byte_array(2) v (FLOAT16)| 00be                 | REAL          | NUMBER -1.5
-      int32 v (DATE)                     | -719162              | DATE          | TEXT 0001-01-01
-      int32 v (TIME(MILLIS,true))        | 3723400              | TIME          | TEXT 01:02:03.4
-      int64 v (TIME(NANOS,false))        | 1000                 | TIME          | TEXT 00:00:00.000001
-      int64 v (TIMESTAMP(MILLIS,false))  | -1                   | TIMESTAMP     | TEXT 1969-12-31 23:59:59.999
-      int64 v (TIMESTAMP(MICROS,true))   | 1709294400000001     | TIMESTAMPTZ   | TEXT 2024-03-01 12:00:00.000001+00
-      int64 v (TIMESTAMP(NANOS,false))   | 1709294400000000000  | TIMESTAMP     | TEXT 2024-03-01 12:00:00
-      int64 v (TIMESTAMP(NANOS,false))   | 1709294400000000001  | TIMESTAMP     | TEXT 2024-03-01 12:00:00.000000001
-      int96 v                            | 2460371              | TIMESTAMP     | TEXT 2024-03-01 00:00:01.5
-      binary v (ENUM)                    | c3a9                 | VARCHAR       | TEXT é
-      binary v (JSON)                    | 7b7d                 | SUPER         | UNTYPED {}
-      binary v                           | 00ff                 | VARBYTE       | BINARY 00ff
-      fixed_len_byte_array(16) v (UUID)  | 00112233445566778899aabbccddeeff | VARCHAR | TEXT 00112233-4455-6677-8899-aabbccddeeff
-      fixed_len_byte_array(12) v (INTERVAL) | 0100000002000000bc0b0000 | VARCHAR | TEXT P1M2DT3.004S
-      """)
+          int32 v (INTEGER(8,true))          | -128                 | SMALLINT      | NUMBER -128
+          int32 v (INTEGER(16,false))        | 65535                | INTEGER       | NUMBER 65535
+          int32 v (INTEGER(32,false))        | -1                   | BIGINT        | NUMBER 4294967295
+          int64 v                            | -9223372036854775808 | BIGINT        | NUMBER -9223372036854775808
+          int64 v (INTEGER(64,false))        | -1                   | DECIMAL(20,0) | NUMBER 18446744073709551615
+          int32 v (DECIMAL(9,8))             | -5                   | DECIMAL(9,8)  | NUMBER -0.00000005
+          binary v (DECIMAL(38,2))           | 010000000000000000   | DECIMAL(38,2) | NUMBER 184467440737095516.16
+          fixed_len_byte_array(2) v (DECIMAL(4,1)) | ff85           | DECIMAL(4,1)  | NUMBER -12.3
+          float v                            | 1.1                  | REAL          | NUMBER 1.1
+          double v                           | 2e-3                 | DOUBLE PRECISION | NUMBER 0.002
+          fixed_len_byte_array(2) v (FLOAT16)| 00be                 | REAL          | NUMBER -1.5
+          int32 v (DATE)                     | -719162              | DATE          | TEXT 0001-01-01
+          int32 v (TIME(MILLIS,true))        | 3723400              | TIME          | TEXT 01:02:03.4
+          int64 v (TIME(NANOS,false))        | 1000                 | TIME          | TEXT 00:00:00.000001
+          int64 v (TIMESTAMP(MILLIS,false))  | -1                   | TIMESTAMP     | TEXT 1969-12-31 23:59:59.999
+          int64 v (TIMESTAMP(MICROS,true))   | 1709294400000001     | TIMESTAMPTZ   | TEXT 2024-03-01 12:00:00.000001+00
+          int64 v (TIMESTAMP(NANOS,false))   | 1709294400000000000  | TIMESTAMP     | TEXT 2024-03-01 12:00:00
+          int64 v (TIMESTAMP(NANOS,false))   | 1709294400000000001  | TIMESTAMP     | TEXT 2024-03-01 12:00:00.000000001
+          int96 v                            | 2460371              | TIMESTAMP     | TEXT 2024-03-01 00:00:01.5
+          binary v (ENUM)                    | c3a9                 | VARCHAR       | TEXT é
+          binary v (JSON)                    | 7b7d                 | SUPER         | UNTYPED {}
+          binary v                           | 00ff                 | VARBYTE       | BINARY 00ff
+          fixed_len_byte_array(16) v (UUID)  | 00112233445566778899aabbccddeeff | VARCHAR | TEXT 00112233-4455-6677-8899-aabbccddeeff
+          fixed_len_byte_array(12) v (INTERVAL) | 0100000002000000bc0b0000 | VARCHAR | TEXT P1M2DT3.004S
+          """)
   void everyTypeKeepsItsValue(String field, String stored, String type, String value)
       throws IOException {
     FileRead read =
@@ -84,7 +84,13 @@ class ParquetReaderTest {
                   }
                 }));
     assertThat(read.rows()).containsExactly("1: ", "2: v=" + value);
-    assertThat(read.layouts().get(0).declaredTypes().get("v").sql().replaceAll("(VAR....).*", "$1"))
+    assertThat(
+            read.layouts()
+                .getFirst()
+                .declaredTypes()
+                .get("v")
+                .sql()
+                .replaceAll("(VAR....).*", "$1"))
         .isEqualTo(type);
   }
 
@@ -159,12 +165,10 @@ class ParquetReaderTest {
                 .rows()
                 .equals(expected(40_000)))
         .isTrue();
-    assertThatThrownBy(
-            () ->
-                FileRead.of(
-                    Entries.of(
-                        ParquetReader.open(
-                            "f", FileChannel.open(file), null, new PageMemory(20_000)))))
+    assertThatThrownBy(() ->
+            FileRead.of(
+                Entries.of(
+                    ParquetReader.open("f", FileChannel.open(file), null, new PageMemory(20_000)))))
         .hasMessageContaining("half of the Java heap");
   }
 
@@ -196,23 +200,21 @@ class ParquetReaderTest {
 
   @Test
   void aRowOverRedshiftsLimitIsRefused() {
-    assertThatThrownBy(
-            () ->
-                read(
-                    ParquetFiles.of(
-                        "optional binary s (STRING);", row -> row.add("s", "x".repeat(5 << 20)))))
+    assertThatThrownBy(() ->
+            read(
+                ParquetFiles.of(
+                    "optional binary s (STRING);", row -> row.add("s", "x".repeat(5 << 20)))))
         .hasMessageContaining("longer than 4 MiB");
   }
 
   @Test
   void aCodecThatIsNotReadIsNamed() {
-    assertThatThrownBy(
-            () ->
-                read(
-                    ParquetFiles.of(
-                        ID_AND_NAME,
-                        writer -> writer.withCompressionCodec(CompressionCodecName.BROTLI),
-                        numbered(1))))
+    assertThatThrownBy(() ->
+            read(
+                ParquetFiles.of(
+                    ID_AND_NAME,
+                    writer -> writer.withCompressionCodec(CompressionCodecName.BROTLI),
+                    numbered(1))))
         .hasMessageContaining("compressed with BROTLI");
   }
 
@@ -249,14 +251,13 @@ class ParquetReaderTest {
 
   private static List<Consumer<Group>> numbered(int count) {
     return LongStream.rangeClosed(1, count)
-        .<Consumer<Group>>mapToObj(
-            id ->
-                row -> {
-                  row.add("id", id);
-                  if (id % 3 != 0) {
-                    row.add("name", "n" + id % 50);
-                  }
-                })
+        .<Consumer<Group>>mapToObj(id ->
+            row -> {
+              row.add("id", id);
+              if (id % 3 != 0) {
+                row.add("name", "n" + id % 50);
+              }
+            })
         .toList();
   }
 

@@ -103,18 +103,18 @@ class AsIsTest {
       delimiter = '|',
       textBlock =
           """
-      optional int64 at (TIMESTAMP(NANOS,false));   | unsafe-unit
-      optional group tags { optional int64 t (TIMESTAMP(NANOS,true)); } | unsafe-unit
-      optional int32 at (TIME(MILLIS,true));        | unsafe-unit
-      optional int64 at;                            | wrong-type
-      optional int32 price (DECIMAL(5,3));          | wrong-type
-      optional double price;                        | wrong-type
-      repeated binary note (STRING);                | wrong-type
-      optional fixed_len_byte_array(16) note (UUID);| wrong-type
-      optional int32 other;                         | unknown-column
-      optional int64 n;                             | identity-column
-      optional int64 OrderId;                       | duplicate-column
-      """)
+          optional int64 at (TIMESTAMP(NANOS,false));   | unsafe-unit
+          optional group tags { optional int64 t (TIMESTAMP(NANOS,true)); } | unsafe-unit
+          optional int32 at (TIME(MILLIS,true));        | unsafe-unit
+          optional int64 at;                            | wrong-type
+          optional int32 price (DECIMAL(5,3));          | wrong-type
+          optional double price;                        | wrong-type
+          repeated binary note (STRING);                | wrong-type
+          optional fixed_len_byte_array(16) note (UUID);| wrong-type
+          optional int32 other;                         | unknown-column
+          optional int64 n;                             | identity-column
+          optional int64 OrderId;                       | duplicate-column
+          """)
   void whatAFooterShowsToBeUnsafeIsRefused(String field, String cause) throws IOException {
     assertThat(causeOf(ParquetFiles.of("required int64 order_id;" + field))).isEqualTo(cause);
   }
@@ -125,21 +125,21 @@ class AsIsTest {
       quoteCharacter = '`',
       textBlock =
           """
-      note,price~a,1~                           | missing-column
-      order_id,other~1,a~                       | unknown-column
-      order_id,price~1,1.239~                   | too-many-decimals
-      order_id,at~1,2024-01-01 00:00:00+02~     | zone-lost
-      order_id,note^~1,a^~                      | not-as-is
-      order_id,note,~1,a,~                      | not-as-is
-      order_id, note~1, a~                      | not-as-is
-      `\uFEFForder_id~1~`                       | not-as-is
-      [{"order_id":1}]                          | not-as-is
-      {"orderId":1}~                            | unknown-column
-      {"order_id":1}~{"order_id":1,"x":2}~      | unknown-column
-      {"order_id":1,"price":{}}~                | wrong-type
-      {"order_id":1}~{"order_id"~               | bad-json
-      ``                                        | empty-file
-      """)
+          note,price~a,1~                           | missing-column
+          order_id,other~1,a~                       | unknown-column
+          order_id,price~1,1.239~                   | too-many-decimals
+          order_id,at~1,2024-01-01 00:00:00+02~     | zone-lost
+          order_id,note^~1,a^~                      | not-as-is
+          order_id,note,~1,a,~                      | not-as-is
+          order_id, note~1, a~                      | not-as-is
+          `\uFEFForder_id~1~`                       | not-as-is
+          [{"order_id":1}]                          | not-as-is
+          {"orderId":1}~                            | unknown-column
+          {"order_id":1}~{"order_id":1,"x":2}~      | unknown-column
+          {"order_id":1,"price":{}}~                | wrong-type
+          {"order_id":1}~{"order_id"~               | bad-json
+          ``                                        | empty-file
+          """)
   void whatAHeadShowsToBeUnsafeIsRefused(String text, String cause) throws IOException {
     assertThat(causeOf(text(text))).isEqualTo(cause);
   }
@@ -185,15 +185,14 @@ class AsIsTest {
   private Verdict inspect(byte[]... files) throws IOException {
     List<Candidate> candidates =
         Stream.of(files)
-            .map(
-                bytes ->
-                    new Candidate(
-                        "f",
-                        bytes.length,
-                        (offset, length) -> {
-                          fetched += length;
-                          return Arrays.copyOfRange(bytes, (int) offset, (int) offset + length);
-                        }))
+            .map(bytes ->
+                new Candidate(
+                    "f",
+                    bytes.length,
+                    (offset, length) -> {
+                      fetched += length;
+                      return Arrays.copyOfRange(bytes, (int) offset, (int) offset + length);
+                    }))
             .toList();
     return AsIs.inspect(candidates, TABLE, FileRead.DEFAULTS);
   }

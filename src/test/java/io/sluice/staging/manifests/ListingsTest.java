@@ -33,7 +33,8 @@ class ListingsTest {
         "\"t/a,é.gz\",7\r\n\r\nt/b.gz, 5000000000\r\nother/c.gz,1",
         """
         {"Contents": [{"Key": "t/", "Size": 0}, {"Key": "t/a,é.gz", "Owner": {"ID": "1"}, "Size": 7},
-          {"Size": 5000000000, "Key": "t/b.gz"}], "RequestCharged": null}"""
+          {"Size": 5000000000, "Key": "t/b.gz"}], "RequestCharged": null}\
+        """
       })
   void savedListingsGiveTheObjectsThatHoldData(String listing) throws IOException {
     assertThat(read(listing.getBytes(UTF_8))).isEqualTo(EXPECTED);
@@ -45,16 +46,16 @@ class ListingsTest {
       delimiter = '|',
       textBlock =
           """
-      t/a,1;t/a,1                           | line 2: s3://bucket/t/a is listed twice
-      t/a,1.5E+9                            | line 1: the size
-      t/a,1;t/b,-1                          | line 2: the size
-      t/a,1;t/b                             | line 2: expected two columns
-      s3://elsewhere/t/a,1                  | not in the bucket
-      {"Contents":[{"Key":"t/a"}]}          | the size
-      {"Contents":[{"Key":"t/a","Size":1}   | not the whole JSON
-      {"Contents":[],"IsTruncated":true}    | one page
-      {"Contents":[],"NextToken":"x"}       | one page
-      """)
+          t/a,1;t/a,1                           | line 2: s3://bucket/t/a is listed twice
+          t/a,1.5E+9                            | line 1: the size
+          t/a,1;t/b,-1                          | line 2: the size
+          t/a,1;t/b                             | line 2: expected two columns
+          s3://elsewhere/t/a,1                  | not in the bucket
+          {"Contents":[{"Key":"t/a"}]}          | the size
+          {"Contents":[{"Key":"t/a","Size":1}   | not the whole JSON
+          {"Contents":[],"IsTruncated":true}    | one page
+          {"Contents":[],"NextToken":"x"}       | one page
+          """)
   void aListingThatWouldLoadWronglyIsRefused(String listing, String message) {
     assertThatThrownBy(() -> read(listing.replace(';', '\n').getBytes(UTF_8)))
         .isInstanceOf(SluiceException.class)

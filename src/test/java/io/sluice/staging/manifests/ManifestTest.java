@@ -24,11 +24,10 @@ class ManifestTest {
     JsonNode entries = new ObjectMapper().readTree(out.toByteArray()).get("entries");
     assertThat(entries).allMatch(entry -> entry.get("mandatory").booleanValue());
     assertThat(entries)
-        .map(
-            entry ->
-                new StagedObject(
-                    S3Url.parse(entry.get("url").textValue()),
-                    entry.at("/meta/content_length").longValue()))
+        .map(entry ->
+            new StagedObject(
+                S3Url.parse(entry.get("url").textValue()),
+                entry.at("/meta/content_length").longValue()))
         .isEqualTo(objects);
   }
 }
