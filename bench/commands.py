@@ -16,7 +16,7 @@ Case = tuple[str, Path, str]  # A name, an input and a command.
 
 
 def build() -> None:
-    subprocess.run([SLUICE, "--help"], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([SLUICE, "prepare", "--help"], stdout=subprocess.DEVNULL, check=True)
 
 
 def header(*names: str) -> None:

@@ -18,7 +18,8 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
-      - run: mvn verify
+      - run: mvn wrapper:wrapper -Dmaven=3.10.3
+      - run: ./mvnw verify
       - name: Run the demo from the package
         run: |
           mkdir "$RUNNER_TEMP/sluice"
@@ -37,7 +38,8 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
+      - run: mvn wrapper:wrapper -Dmaven=3.10.3
       - run: docker compose -f docker/compose.yaml config --quiet
       - run: docker build -f docker/Dockerfile -t sluice .
       - run: docker build -f docker/Dockerfile -t sluice-demo --target demo .
-      - run: mvn -Dquick -Dcontainers -Dtest='*ContainerTest' test
+      - run: ./mvnw -Dquick -Dcontainers -Dtest='*ContainerTest' test

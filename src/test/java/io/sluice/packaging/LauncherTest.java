@@ -29,8 +29,8 @@ class LauncherTest {
       for word; do
         case $word in
           -Xinternalversion) echo "$build"; exit ;;
-          -XX:ArchiveClassesAtExit=*) echo VERSION >"${word#*=}"; echo VERSION >>"$JAVA_HOME/trained"; exit ;;
-          -XX:SharedArchiveFile=*) echo "archive of $(cat "${word#*=}")" ;;
+          -XX:AOTCacheOutput=*) echo VERSION >"${word#*=}"; echo VERSION >>"$JAVA_HOME/trained"; exit ;;
+          -XX:AOTCache=*) echo "archive of $(cat "${word#*=}")" ;;
           *) echo "$word" ;;
         esac
       done
@@ -65,10 +65,10 @@ class LauncherTest {
 
   @Test
   void theArchiveIsMadeOnceForEachJavaAndNoOldOneStays() throws Exception {
-    launch(0);
-    assertThat(launch(0)).contains("archive of 25.0.1");
+    launch(0, "check");
+    assertThat(launch(0, "check")).contains("archive of 25.0.1");
     installJava("25.0.2");
-    assertThat(launch(0)).contains("archive of 25.0.2");
+    assertThat(launch(0, "check")).contains("archive of 25.0.2");
 
     assertThat(trainings()).containsExactly("25.0.1", "25.0.2");
     try (Stream<Path> kept = Files.walk(folder.resolve(".cache"))) {
@@ -79,26 +79,34 @@ class LauncherTest {
   @ParameterizedTest
   @ValueSource(ints = {-60, 60})
   void anotherJarGetsAnotherArchiveEvenIfItIsOlder(int seconds) throws Exception {
-    launch(0);
+    launch(0, "check");
     Files.setLastModifiedTime(jar, FileTime.from(Instant.now().plusSeconds(seconds)));
-    launch(0);
-    launch(0);
+    launch(0, "check");
+    launch(0, "check");
     assertThat(trainings()).hasSize(2);
   }
 
   @Test
   void runsWithNowhereToKeepAnArchive() throws Exception {
     environment.remove("HOME");
-    assertThat(launch(0, "run"))
-        .endsWith("run")
+    assertThat(launch(0, "prepare"))
+        .endsWith("prepare")
         .noneMatch(line -> line.matches("archive of.*|mkdir.*"));
   }
 
   @Test
+  void theServiceGetsNeitherOlderLibraryCodeNorItsArchive() throws Exception {
+    assertThat(launch(0, "prepare")).contains("-Djdk.util.jar.version=21", "archive of 25.0.1");
+    assertThat(launch(0, "run")).noneMatch(line -> line.matches("archive of.*|-Djdk.util.jar.*"));
+  }
+
+  @Test
   void aCollectorOfTheUsersReplacesTheDefault() throws Exception {
-    assertThat(launch(0)).contains("-XX:+UseSerialGC");
+    assertThat(launch(0, "check")).contains("-XX:+UseSerialGC");
     environment.put("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC");
-    assertThat(launch(0)).contains("-Xmx1g", "-XX:+UseG1GC").doesNotContain("-XX:+UseSerialGC");
+    assertThat(launch(0, "check"))
+        .contains("-Xmx1g", "-XX:+UseG1GC")
+        .doesNotContain("-XX:+UseSerialGC");
   }
 
   @ParameterizedTest
