@@ -3,6 +3,7 @@
 import shlex
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 
 import peers
@@ -34,6 +35,17 @@ def medians(cases: list[Case], codec: str, runs: int) -> dict[str, list[float]]:
     return {name: [statistics.median(column) for column in zip(*(run[name] for run in results))] for name in results[0]}
 
 
+def finishes(case: Case) -> bool:
+    """DuckDB's parallel reader gives up on some seeds of notes."""
+    name, file, command = case
+    try:
+        peers.measure(command, str(file), "zstd")
+    except SystemExit:
+        print(f"{name} fails on {file}, and is left out.", file=sys.stderr)
+        return False
+    return True
+
+
 def beside_peers(inputs: Inputs, runs: int) -> None:
     header("Input", "Sluice s", "Fastest peer", "Its s", "Times as fast", "Size ratio", "Sluice MiB", "Its MiB", "Compressor alone s")
     cases = [(name, scale, "zstd") for scale in (1, 3) for name in ("trips.csv", "wide.csv", "notes.csv", "events.jsonl")]
@@ -42,7 +54,7 @@ def beside_peers(inputs: Inputs, runs: int) -> None:
         # On JSON, DuckDB only passes lines through; with gzip, pyarrow takes over a minute.
         wanted = CLOSE_PEERS if codec == "zstd" and name.endswith(".csv") else ("polars", "floor")
         rivals = [(peer, file, command) for peer, command in peers.contenders(str(file), codec).items() if peer in wanted]
-        times = medians([*rivals, ("sluice", file, PREPARE)], codec, runs)
+        times = medians([*filter(finishes, rivals), ("sluice", file, PREPARE)], codec, runs)
         own, floor = times.pop("sluice"), times.pop("floor")
         peer, best = min(times.items(), key=lambda entry: entry[1][0])
         row(f"{file.stem}, scale {scale}, {codec}", own[0], peer, best[0], best[0] / own[0], own[3] / best[3], round(own[2]), round(best[2]), floor[0])
