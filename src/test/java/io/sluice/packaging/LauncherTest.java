@@ -101,6 +101,12 @@ class LauncherTest {
   }
 
   @Test
+  void javaIsToldNotToWarnOfNativeCode() throws Exception {
+    assertThat(launch(0))
+        .contains("--sun-misc-unsafe-memory-access=allow", "--enable-native-access=ALL-UNNAMED");
+  }
+
+  @Test
   void aCollectorOfTheUsersReplacesTheDefault() throws Exception {
     assertThat(launch(0, "check")).contains("-XX:+UseSerialGC");
     environment.put("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC");
